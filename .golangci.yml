@@ -4,13 +4,16 @@ run:
   allow-parallel-runners: true
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, gocritic, misspell, modernize, nolintlint, revive, unconvert, unparam]
+  enable: [bodyclose, depguard, errorlint, gocritic, lll, misspell, modernize, nolintlint, revive, unconvert, unparam]
   exclusions:
     presets: [std-error-handling]
     rules:
       - path: _test\.go
         text: "stringsbuilder:" # a few short strings read better joined with +=
   settings:
+    lll:
+      line-length: 124
+      tab-width: 2
     depguard:
       rules:
         protocol-imports-nothing-of-ours:

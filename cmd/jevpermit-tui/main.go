@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -28,14 +29,14 @@ const (
 )
 
 // commands build the subcommands.
-var commands = []func(config.Paths) *cobra.Command{
+var commands = slices.Concat([]func(config.Paths) *cobra.Command{
 	newPiCommand, newDemoCommand, newServeCommand, newHookCommand,
 	newInstallCommand, newUninstallCommand, newLoginCommand, newTrustCommand, newReloadCommand, newDoctorCommand, newConfigCommand,
 	newAllowCommand, newRevokeCommand, newRefuseCommand, newPauseCommand, newResumeCommand, newShadowCommand, newEnforceCommand,
 	newHoldCommand, newGuardCommand,
 	newStatusCommand, newStatsCommand, newExplainCommand,
 	newCheckCommand, newReplayCommand, newSuggestCommand, newEvalCommand,
-}
+}, undoCommands, awayCommands)
 
 func main() {
 	if err := run(); err != nil {

@@ -33,8 +33,18 @@ type State struct {
 	Provider    string    `json:"provider"`
 	Model       string    `json:"model"`
 	HasKey      bool      `json:"hasKey"`
-	Problems    []Problem `json:"problems,omitempty"`
+	// Contain is ContainOn or ContainFailed in contained mode, and otherwise empty.
+	Contain string `json:"contain,omitempty"`
+	// UndoBytes is the size of the project's undo store, or of all of them where no project is named.
+	UndoBytes int64     `json:"undoBytes,omitempty"`
+	Problems  []Problem `json:"problems,omitempty"`
 }
+
+// The values of State.Contain.
+const (
+	ContainOn     = "on"
+	ContainFailed = "failed" // a Problem says why
+)
 
 // The values of Problem.Kind.
 const (
@@ -43,6 +53,11 @@ const (
 	ProblemConfig     = "config"
 	ProblemUnapproved = "unapproved"
 	ProblemLog        = "log"
+	ProblemState      = "state" // what a restart keeps cannot be read or written
+	ProblemUndo       = "undo"
+	ProblemSandbox    = "sandbox"
+	ProblemMask       = "mask"
+	ProblemNotify     = "notify"
 )
 
 // A Problem is something that the user should mend. Text names the fix, and is safe to draw.
@@ -52,6 +67,14 @@ type Problem struct {
 	File string `json:"file,omitempty"`
 }
 
+// The values of Session.Activity.
+const (
+	ActivityWorking = "working"
+	ActivityIdle    = "idle"
+	ActivityWaiting = "waiting" // for the user: a call is held, or the agent stopped after a refusal
+	ActivityStuck   = "stuck"
+)
+
 // Session is one agent's session.
 type Session struct {
 	ID     string `json:"id"`
@@ -59,6 +82,20 @@ type Session struct {
 	Cwd    string `json:"cwd"`
 	Name   string `json:"name,omitempty"`
 	Parent string `json:"parent,omitempty"` // of a subagent
+	// Label tells the session from its neighbours: its name, or else its folder's, made unique. It is safe to draw.
+	Label   string `json:"label"`
+	Project string `json:"project,omitempty"`
+	// Task is the start of the user's first message, safe to draw.
+	Task     string    `json:"task,omitempty"`
+	Activity string    `json:"activity"`
+	Since    time.Time `json:"since,omitzero"`  // when that activity, or the call under way, began
+	Doing    string    `json:"doing,omitempty"` // the call that runs or waits, safe to draw
+	// Rules holds the session's own patterns, by list.
+	Rules map[string][]string `json:"rules,omitempty"`
+	// Briefing is for the agent's system prompt: the sandbox's rules, in contained mode.
+	Briefing string `json:"briefing,omitempty"`
+	// Masks asks the client to send Result.Texts, and to withhold a result that it cannot have masked.
+	Masks bool `json:"masks,omitempty"`
 	State
 	Guard *Guard `json:"guard,omitempty"` // under the guard profile
 	// Banner is the widget's line for a mode other than enforcing, without the time left. It is safe to draw.
@@ -111,7 +148,13 @@ type Refusal struct {
 	Untold bool `json:"untold,omitempty"`
 	// PauseOnly marks the credential class, which no grant covers.
 	PauseOnly bool `json:"pauseOnly,omitempty"`
+	// Rules are the patterns that an answer beyond once would add. Without any, it can be answered only once.
+	Rules   []string `json:"rules,omitempty"`
+	Project string   `json:"project,omitempty"`
 }
+
+// Open reports whether the refusal still waits for an answer. Every count of refusals counts these.
+func (r Refusal) Open() bool { return r.State == StateRefused || r.State == StateHeld }
 
 // Grantable reports whether Grant would succeed.
 func (r Refusal) Grantable() bool {

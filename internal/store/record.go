@@ -19,6 +19,14 @@ const (
 	Ask      Kind = "ask"      // a request to the model
 	Window   Kind = "window"   // a pause or shadow window opened or closed
 	Lever    Kind = "lever"    // any other lever
+	Result   Kind = "result"   // how an allowed call ended, under its decision's ID
+	Turn     Kind = "turn"     // a session began or ended a piece of work
+)
+
+// The values of Action in a Turn record.
+const (
+	TurnStarted = "start"
+	TurnEnded   = "end"
 )
 
 // A Record is one line of the log. Its text is redacted, but not yet safe to draw.
@@ -48,8 +56,26 @@ type Record struct {
 	Hazards    []string            `json:"hazards,omitempty"`
 	Findings   []string            `json:"policyReasons,omitempty"` // why the call was not local, under the original's name
 	Conditions []verdict.Condition `json:"conditions,omitempty"`
-	Flagged    []string            `json:"flagged,omitempty"` // the guard's rules that fired
-	HeldMs     float64             `json:"heldMs,omitempty"`  // time spent waiting for the user, not in LatencyMs
+	Flagged    []string            `json:"flagged,omitempty"`   // the guard's rules that fired
+	HeldMs     float64             `json:"heldMs,omitempty"`    // time spent waiting for the user, not in LatencyMs
+	Contained  bool                `json:"contained,omitempty"` // it was to run inside the sandbox
+	Unsaved    bool                `json:"unsaved,omitempty"`   // it passed before the project could be saved
+
+	// A result, which repeats its decision's Tool and Summary, and has its running time in DurationMs.
+	// A call that ended well, soon and with nothing to tell has none.
+	ExitCode  *int             `json:"exitCode,omitempty"`
+	Failed    bool             `json:"failed,omitempty"`
+	Masks     int              `json:"masks,omitempty"`
+	Denials   []verdict.Denial `json:"denials,omitempty"`
+	Changed   int              `json:"changed,omitempty"` // the number of files
+	Files     []string         `json:"files,omitempty"`   // the first few of them
+	Lost      []string         `json:"lost,omitempty"`    // the first few whose content was lost work
+	Protected bool             `json:"protected,omitempty"`
+	Commits   int              `json:"commits,omitempty"`
+
+	// A turn.
+	Label string `json:"label,omitempty"` // the session's
+	Task  string `json:"task,omitempty"`  // the start of the user's first message
 
 	// An ask. A decision that the model made repeats Model and USD; sums count only the ask's.
 	Provider     string             `json:"provider,omitempty"`
@@ -68,7 +94,9 @@ type Record struct {
 	Window     string `json:"window,omitempty"` // "pause" or "shadow"
 	Action     string `json:"action,omitempty"` // "open" or "close"; of a lever, its method on the socket
 	DurationMs int64  `json:"durationMs,omitempty"`
-	By         string `json:"by,omitempty"` // "user", "agent", "timeout" or "exit"
+	By         string `json:"by,omitempty"`    // "user", "agent", "timeout" or "exit"
+	Via        string `json:"via,omitempty"`   // the channel through which the user pulled it
+	Scope      string `json:"scope,omitempty"` // of an answer or a rule; of an undo, its mode
 }
 
 // Judged reports whether the model's readings had a part in a decision.

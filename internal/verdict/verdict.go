@@ -21,9 +21,11 @@ const (
 	Config      Layer = "config"
 	Grant       Layer = "grant"
 	Self        Layer = "self"
+	Ask         Layer = "ask"
 	ReadOnly    Layer = "readonly"
 	Project     Layer = "project"
 	Pack        Layer = "pack"
+	Contained   Layer = "contained"
 	Uncovered   Layer = "uncovered"
 	Repeat      Layer = "repeat"
 	Breaker     Layer = "breaker"
@@ -52,7 +54,8 @@ func (l Layer) Label() string {
 
 // Outcome is the label of a call that the layer decided.
 func (l Layer) Outcome(status Status) string {
-	switch blocked := status != Allowed; {
+	blocked := status != Allowed
+	switch {
 	case l == Jev && blocked:
 		return "refused"
 	case l == Jev:
@@ -61,6 +64,8 @@ func (l Layer) Outcome(status Status) string {
 		return "would refuse"
 	case l == Config && blocked:
 		return "deny rule"
+	case l == Ask:
+		return "needs you"
 	case l == Unavailable:
 		return "not judged"
 	case l == Limit:
@@ -106,4 +111,22 @@ type Segment struct {
 	Note string `json:"note,omitempty"`
 	// Deciding marks the segment that settled the call's local verdict.
 	Deciding bool `json:"deciding,omitempty"`
+}
+
+// What the sandbox can refuse.
+const (
+	DeniedHost   = "host"
+	DeniedPort   = "port"
+	DeniedPath   = "path"   // a write
+	DeniedHidden = "hidden" // a read of a hidden file
+)
+
+// A Denial is something that the sandbox refused a call.
+type Denial struct {
+	Kind   string `json:"kind"`
+	Target string `json:"target"`
+	// Ask is the first line with which a command would ask for it.
+	Ask string `json:"ask,omitempty"`
+	// Allowable says that the user can allow it for the session or the project.
+	Allowable bool `json:"allowable,omitempty"`
 }
