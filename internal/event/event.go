@@ -15,8 +15,9 @@ const (
 	Finished Kind = "finished" // an agent has stopped, with nothing refused
 	Outage   Kind = "outage"   // the model has stopped answering
 
-	HoldEnded    Kind = "hold ended"    // a held call was answered, or its time ran out
-	StateChanged Kind = "state changed" // what the status reports may be out of date
+	HoldEnded       Kind = "hold ended"       // a held call was answered, or its time ran out
+	StateChanged    Kind = "state changed"    // what the status reports may be out of date
+	ActivityChanged Kind = "activity changed" // only what a session is doing has changed
 )
 
 // An Event is one thing that happened. Its text is redacted, but not yet safe to draw.

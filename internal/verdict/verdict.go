@@ -21,6 +21,7 @@ const (
 	Config      Layer = "config"
 	Grant       Layer = "grant"
 	Self        Layer = "self"
+	Mask        Layer = "mask"
 	Ask         Layer = "ask"
 	ReadOnly    Layer = "readonly"
 	Project     Layer = "project"
@@ -64,6 +65,8 @@ func (l Layer) Outcome(status Status) string {
 		return "would refuse"
 	case l == Config && blocked:
 		return "deny rule"
+	case l == Mask:
+		return "writes a mask"
 	case l == Ask:
 		return "needs you"
 	case l == Unavailable:
