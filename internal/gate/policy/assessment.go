@@ -26,6 +26,17 @@ type Call struct {
 	Root    string  // the folder whose project counts, if not Cwd: a subagent has its parent's
 	History History // may be nil
 	Engine  int     // the id of the gate's process, if one is running
+
+	// Shells are those that may run a command: "bash", "bash3", "zsh" or "sh". None means bash.
+	Shells []string
+	// ReadOnlyHint says that an MCP tool declares itself read-only.
+	ReadOnlyHint bool
+	// Contained says that the session's sandbox is ready, so that what is allowed can run inside it.
+	Contained bool
+	// SandboxFailed says that contained mode is wanted and not available. Nothing then passes on its account.
+	SandboxFailed bool
+	// Registries are the hosts that the sandbox may reach besides contain.hosts.
+	Registries []string
 }
 
 // History is what a session's allowed calls did to files, by resolved path.
@@ -50,19 +61,20 @@ const (
 // Outcome is the local layers' answer. The zero Outcome is a block.
 type Outcome int
 
-// The outcomes.
+// The outcomes, from the strictest.
 const (
 	Block Outcome = iota
-	Judge
+	Ask           // the user decides
+	Judge         // the model decides
 	Allow
 )
 
-func (o Outcome) String() string { return [...]string{"block", "judge", "allow"}[o] }
+func (o Outcome) String() string { return [...]string{"block", "ask", "judge", "allow"}[o] }
 
 // An Assessment is all that the local layers know of a call. Its text is not yet redacted.
 type Assessment struct {
 	// Outcome and Layer come from the first that applies of: limit, hard deny, a deny rule, self, a broken
-	// config, a local pass. Otherwise Outcome is Judge and Layer is verdict.Jev.
+	// config, an ask rule, a local pass, a contained pass. Otherwise Outcome is Judge and Layer is verdict.Jev.
 	Outcome Outcome
 	Layer   verdict.Layer
 	Rule    string // the deciding pattern or pack
@@ -92,4 +104,53 @@ type Assessment struct {
 	Rules         []string // narrow allow rules that would; none for an interpreter, a hazard or a sensitive call
 	Writes        []string // resolved paths
 	Creates       []string // those of Writes that do not exist yet
+
+	Effects Effects
+	// MayChange says that the call is not known to be read-only, so the project should be saved before it runs.
+	MayChange bool
+	// Understood says that a tripped breaker may pass the call: it holds only read-only segments, work that a pack would
+	// pass, and the project's own scripts and tasks with no word that names harm.
+	Understood bool
+
+	// Inside says that the call, if it is allowed, runs in the sandbox.
+	Inside bool
+	// Asked is what a first line "# needs:" wants added to the sandbox for this call.
+	Asked Asked
+	// ContainedUnlessLost comes with Judge. The call passes as contained if Effects.Deletes and Effects.Discards hold
+	// nothing that would be lost.
+	ContainedUnlessLost bool
+
+	// Publishes, Privileged and Destroys mark what only the user's request can justify. Destroys says that the call deletes
+	// or discards; Effects tells what, as far as it is known.
+	Publishes, Privileged, Destroys bool
+	// Facts are what the model cannot tell from the text, such as the branch and remote of a push.
+	Facts []string
+	// NeverByModel says that only the user can pass the call, as with a forced push to main.
+	NeverByModel bool
+	// AnswerRules are the patterns that an answer beyond "once" adds to the user's rules. It is empty if no pattern
+	// could cover the call.
+	AnswerRules []string
+}
+
+// Effects is what a call does, as far as its text and the disk tell. Paths are absolute, with their links resolved.
+type Effects struct {
+	Reads    []string
+	Writes   []string
+	Creates  []string // those of Writes that do not exist yet
+	Deletes  []string // files, or folders with all that they hold
+	Discards []string // files or folders whose uncommitted changes git would drop
+	Hosts    []string // as "host" or "host:port"
+	Needs    []Need
+	// Complete says that the lists leave nothing out: the call runs no unknown code and names no unknown place.
+	Complete bool
+	// LossUnknown says that the call is seen to delete or discard something that Deletes and Discards do not name.
+	LossUnknown bool
+}
+
+// A Need is something that a call wants and that a sandbox does not have.
+type Need string
+
+// Asked holds the entries of a first line such as "# needs: example.com, ~/data". Paths are resolved.
+type Asked struct {
+	Hosts, Paths []string
 }

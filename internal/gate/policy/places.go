@@ -17,6 +17,7 @@ type places struct {
 	credentials, protected, gate, system, disks pathSet
 
 	homes, temps []string
+	patterns     Patterns
 	users        []string // gate.protectedPaths, as globs
 }
 
@@ -46,13 +47,18 @@ func (p *Policy) findPlaces() places {
 		}
 	}
 	data, agent := p.catalog.Paths, p.paths.Agent+"/"
-	fill(&found.credentials, data.Credentials, agent+"auth.json", agent+"models.json", agent+"secrets")
+	found.patterns.Templates = data.Templates
+	found.patterns.Credentials = slices.Concat(data.Credentials, []string{agent + "auth.json", agent + "models.json", agent + "secrets"})
+	fill(&found.credentials, found.patterns.Credentials)
 	fill(&found.protected, data.Protected, p.paths.Agent)
 	own := []string{
 		p.paths.Config(), p.paths.Approvals(), p.paths.Log(), p.paths.Extension(), p.paths.Socket, p.paths.Binary, agent + "pi-jev-permit*",
 		agent + "secrets/pi-jev-permit*", agent + "guard.yaml", agent + "guard-battery.yaml", agent + "settings.json",
 	}
-	fill(&found.gate, data.Gate, slices.DeleteFunc(own, func(file string) bool { return file == "" })...)
+	found.patterns.Own = slices.Concat(data.Gate, slices.DeleteFunc(own, func(file string) bool { return file == "" }))
+	found.patterns.Protected = slices.Concat(data.Protected, []string{p.paths.Agent})
+	found.patterns.UserProtected = p.config.Gate.ProtectedPaths
+	fill(&found.gate, found.patterns.Own)
 	fill(&found.system, data.System, p.paths.Home)
 	fill(&found.disks, data.Disks)
 	found.homes = spellings(p.paths.Home)

@@ -83,6 +83,8 @@ func (p *Policy) Assess(call Call) Assessment {
 		r.uncoveredTool()
 	}
 	r.conclude()
+	r.a.Effects.Writes, r.a.Effects.Creates = r.a.Writes, r.a.Creates
+	r.a.MayChange = r.a.Surface != SurfaceRead && r.a.Layer != verdict.ReadOnly
 	return r.a
 }
 
