@@ -13,7 +13,7 @@ func Default() Settings {
 	return Settings{
 		Profile:       ProfilePermit,
 		Providers:     []Provider{newProvider("typesafe")},
-		Gate:          Gate{TransparentWrappers: []string{"rtk"}, Reads: ReadsSensitive, Records: RecordsStatus},
+		Gate:          Gate{TransparentWrappers: []string{"rtk"}, Reads: ReadsSensitive, Records: RecordsStatus, Mask: true},
 		Thresholds:    Thresholds{Allow: allow, Authorization: AuthorizationFor(allow)},
 		OnUnavailable: OnUnavailable{BreakerAfter: 3, Cooldown: time.Minute},
 		OnTrip:        TripAllow,
@@ -25,7 +25,9 @@ func Default() Settings {
 			Budgets:    Budgets{Calls: 12, OutputChars: 600},
 			Battery:    questions.DefaultGuard(),
 		},
-		Log: Log{MaxMegabytes: 64},
+		Log:    Log{MaxMegabytes: 64},
+		Undo:   Undo{Enabled: true, MaxMegabytes: 2048, Days: 14},
+		Notify: Notify{On: NoticeKinds(), Desktop: true, Stuck: 10 * time.Minute},
 	}
 }
 

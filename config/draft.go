@@ -40,15 +40,6 @@ func placed[T any](parse parser[T]) parser[at[T]] {
 	}
 }
 
-func add(to *[]string, items []string) {
-	seen := make(map[string]bool, len(*to)+len(items))
-	*to = slices.DeleteFunc(slices.Concat(*to, items), func(item string) bool {
-		repeated := seen[item]
-		seen[item] = true
-		return repeated
-	})
-}
-
 func (s *draft) warn(place Warning, problem, fix string) {
 	place.Problem, place.Fix = problem, fix
 	s.Warnings = append(s.Warnings, place)

@@ -71,6 +71,18 @@ func (p Paths) Log() string { return filepath.Join(p.Agent, "pi-jev-permit-log.j
 // Lock is the file that the running engine holds locked.
 func (p Paths) Lock() string { return filepath.Join(p.Agent, "pi-jev-permit.lock") }
 
+// UndoStore is the folder that holds every project's saved states.
+func (p Paths) UndoStore() string { return filepath.Join(p.Agent, "pi-jev-permit-undo") }
+
+// SandboxStore is the folder that holds the sandbox's private caches.
+func (p Paths) SandboxStore() string { return filepath.Join(p.Agent, "pi-jev-permit-sandbox") }
+
+// State is the folder that holds what the engine keeps across a restart.
+func (p Paths) State() string { return filepath.Join(p.Agent, "pi-jev-permit-state") }
+
+// Answers is the file that holds the answers that the user gave for whole projects.
+func (p Paths) Answers() string { return filepath.Join(p.Agent, "pi-jev-permit-answers.json") }
+
 // Extension is the file that `install pi` writes.
 func (p Paths) Extension() string { return filepath.Join(p.Agent, "extensions", "jevpermit-tui.ts") }
 

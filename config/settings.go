@@ -18,6 +18,9 @@ type Settings struct {
 	OnTrip        OnTrip // breaker.onTrip
 	Guard         Guard
 	Log           Log
+	Undo          Undo
+	Contain       Contain
+	Notify        Notify
 }
 
 // Profile chooses the battery of questions.
@@ -39,10 +42,21 @@ type Provider struct {
 	MaxRetries int
 }
 
+// The presets that need no key of the gate's.
+const (
+	PresetNone   = "none"    // no model: the user is asked
+	PresetPi     = "pi"      // a classifier that pi is logged in to
+	PresetPiChat = "pi-chat" // the session's own chat model
+)
+
 // Gate holds the local layers' settings.
 type Gate struct {
 	Allow               []string
 	Deny                []string
+	Ask                 []string
+	AskExceptions       []string // patterns that the user's answers have taken out of Ask, and out of Tools that ask
+	Tools               []ToolRule
+	Mask                bool // secrets are masked in tools' results
 	ExtraReadOnly       []string
 	TransparentWrappers []string
 	InertVariables      []string
@@ -54,6 +68,23 @@ type Gate struct {
 	Records             Records
 	Hold                time.Duration // gate.holdSeconds
 }
+
+// A ToolRule says what becomes of the uncovered tools whose names match Pattern. The strictest match wins.
+type ToolRule struct {
+	Pattern string
+	Action  ToolAction
+}
+
+// A ToolAction is a value of gate.tools.
+type ToolAction string
+
+// The values of gate.tools, from the loosest to the strictest.
+const (
+	ToolAllow ToolAction = "allow"
+	ToolJudge ToolAction = "judge"
+	ToolAsk   ToolAction = "ask"
+	ToolDeny  ToolAction = "deny"
+)
 
 // Reads says which calls to the read tools are judged.
 type Reads string
@@ -132,6 +163,37 @@ type Log struct {
 	Keep         int // 0 keeps all
 }
 
+// Undo bounds the store of each project's saved states.
+type Undo struct {
+	Enabled      bool
+	MaxMegabytes int
+	Days         int
+}
+
+// Contain holds the settings of contained mode. The entries of its lists have been checked.
+type Contain struct {
+	Enabled  bool
+	HideHome bool     // contain.home is "hidden"
+	Hosts    []string // "host", "*.host" or "host:port", in lower case
+	Write    []string // absolute paths
+	Read     []string // absolute paths
+	Secrets  []string // files, relative to the project, and names of variables
+	Ports    []int    // on the user's loopback
+}
+
+// Notify says which notices go out, and where to.
+type Notify struct {
+	On      []string // of NoticeKinds
+	Desktop bool
+	Command []string      // a program and its arguments
+	Stuck   time.Duration // notify.stuckSeconds
+}
+
+// NoticeKinds lists the values of notify.on.
+func NoticeKinds() []string {
+	return []string{"held", "refused", "lost", "stuck", "finished", "outage"}
+}
+
 // A Snapshot is the result of reading every file that applies to one folder. It is never modified.
 type Snapshot struct {
 	Settings
@@ -143,6 +205,9 @@ type Snapshot struct {
 	Files []string
 	// Project lists the folder's own config files. One that does not parse cannot be approved, and is in Warnings alone.
 	Project []ProjectFile
+
+	// Answers is what the user has stored for this project. Settings includes it.
+	Answers SessionRules
 
 	inputs inputs
 }
