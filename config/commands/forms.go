@@ -18,6 +18,7 @@ type Entry struct {
 	Operands string
 	Prints   string
 	Traits   []Trait
+	Outside  []Need // what it cannot get inside the sandbox
 	// Examples, run as tests: calls that the entry passes or marks, and near ones that go to the model.
 	Matches, Judges []string
 }
@@ -52,6 +53,9 @@ const (
 	Python      Trait = "python"      // the same for Python
 	Scripts     Trait = "scripts"     // it reads a shell script from its input
 	Posix       Trait = "posix"       // its scripts may be read as POSIX sh
+	Assigns     Trait = "assigns"     // it takes NAME=value words before its command
+	Discards    Trait = "discards"    // given no Discard operand, it drops uncommitted changes in the whole work tree
+	Hooks       Trait = "hooks"       // it runs the repository's hooks
 )
 
 // A Role says what a program does with a word. Besides these, it may be a Shape's name, or choices such as {a,b}.
@@ -87,11 +91,14 @@ const (
 	Command   Role = "command" // with the words after it, a command that is run
 	Tool      Role = "tool"    // the same, but it must be one of the checks pack
 	Process   Role = "process" // a process that is signalled
+	Address   Role = "address" // a URL, host or user@host:path that it connects to
+	Discard   Role = "discard" // a pathspec whose uncommitted changes are dropped, or a revision
+	Task      Role = "task"    // the name of one of the project's own tasks
 )
 
 var roles = []Role{
 	Text, Mention, Other, List, Read, Filter, Revision, Key, Here, Formatted, Write, Folder, Delete, Copy, Move, Target, Disk, Dir,
-	Variable, Sed, Awk, Jq, Shell, Code, File, Command, Tool, Process,
+	Variable, Sed, Awk, Jq, Shell, Code, File, Command, Tool, Process, Address, Discard, Task,
 }
 
 // Choices returns the words of a role such as {a,b}, or nil.
@@ -120,7 +127,12 @@ type Form struct {
 	Whole          bool // -ab is one flag, not two
 	Needs, Instead []string
 	Operands       []Operand
+	Outside        []Need
+	Shapes         map[string]Shape // those that its roles name
 }
+
+// IsLocal reports whether a call that fits the form can pass without the model.
+func (f *Form) IsLocal() bool { return f.Is != "" && f.Is != Credential && f.Is != Self }
 
 // Has reports whether the form has the trait.
 func (f *Form) Has(trait Trait) bool { return slices.Contains(f.Traits, trait) }
@@ -140,6 +152,7 @@ type Operand struct {
 func (c *Catalog) compile(entry Entry, sets map[string]string) (*Form, error) {
 	form := &Form{
 		Is: entry.Is, Hazard: entry.Hazard, Prints: entry.Prints, Traits: entry.Traits, Flags: map[string]Flag{},
+		Outside: entry.Outside, Shapes: c.Shapes,
 		Whole: slices.Contains(entry.Traits, Whole),
 		Needs: strings.Fields(entry.Needs), Instead: strings.Fields(entry.Instead),
 	}
