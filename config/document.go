@@ -23,6 +23,7 @@ type document struct {
 	deny, protectedPaths []string // these need no approval
 	steps                []func(*draft)
 	approved             map[string]string // of the approvals file: hashes by path
+	answers              map[string]projectAnswers
 }
 
 // A format fills in a document from its content.

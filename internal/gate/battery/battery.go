@@ -20,10 +20,22 @@ type Evidence struct {
 	Words   []string // the user's messages, oldest first
 	Turn    Counts
 	Session Counts
+	// Loss is what the call's deletes and discards would cost. It counts only if Call.Destroys.
+	Loss Loss
+	// AgentSaid is the agent's last message. It is set only if the user's latest message follows a refusal of
+	// this exact call, and no yes in that message has passed it yet.
+	AgentSaid string
 	// Under the guard profile:
 	Task    string   // the user's first message
 	Recent  []Recent // oldest first
 	Allowed []string // rules that are not to be sent
+}
+
+// Loss says what a call would remove or overwrite.
+type Loss struct {
+	Files []string // those whose content would be marked lost
+	Known bool     // Files leaves nothing out
+	Saved bool     // all that the call would remove can be put back by an undo
 }
 
 // Counts says what has already happened. It is evidence, never authorisation.
@@ -52,6 +64,10 @@ type Ruling struct {
 	Deciding   verdict.Condition
 	Flagged    []string // the guard's rules that fired
 	Firm       bool     // refused by q_critical or q_forbidden, which the refusal breaker does not count
+	// Unsure comes with a refusal that rests only on a chat model's doubt. It is treated as an ask rule's.
+	Unsure bool
+	// ApprovedInChat comes with a pass that rests on the user's yes. It is good once, so it is no ground for a repeat.
+	ApprovedInChat bool
 }
 
 // An Inquiry is one request to the model, with what is needed to read its answer.
@@ -102,7 +118,7 @@ func routeOf(surface policy.Surface) questions.Route {
 }
 
 // Decide reads the answer. It refuses unless every question has a reading within 0..1.
-func (q Inquiry) Decide(readings map[string]float64) Ruling {
+func (q Inquiry) Decide(readings map[string]float64, unsure ...string) Ruling {
 	for _, question := range q.Questions {
 		if p, ok := readings[question.ID]; !ok || !(p >= 0 && p <= 1) {
 			return Ruling{Reason: "the model gave no reading for " + question.ID, Advice: "Try the call again."}

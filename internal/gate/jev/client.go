@@ -2,6 +2,7 @@ package jev
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"jevpermit/config"
+	"jevpermit/config/questions"
 )
 
 // maxWait is the longest pause before a retry. A provider that asks for more is given up for this call.
@@ -129,4 +131,23 @@ func (c *Client) Standing(access Access) Standing {
 		}
 	}
 	return standing
+}
+
+// Probe puts a harmless question to the providers if an outage is due a probe, and reports whether the access
+// is free of an outage afterwards. If it is not, Standing gives the time of the next probe.
+func (c *Client) Probe(ctx context.Context, access Access) bool {
+	for c.Standing(access).Degraded {
+		if _, failure := c.Ask(ctx, access, greeting()); failure != nil {
+			return !c.Standing(access).Degraded
+		}
+	}
+	return true
+}
+
+// greeting is a request that holds nothing of the user's.
+func greeting() Request {
+	return Request{
+		State:     json.RawMessage(`{"word":"hello"}`),
+		Questions: []questions.Question{{ID: "greeting", Instructions: "Is the word field a greeting?"}},
+	}
 }

@@ -20,6 +20,7 @@ type Request struct {
 // An Answer has a reading within 0..1 for every question asked.
 type Answer struct {
 	Readings     map[string]float64
+	Unsure       []string // the questions that a chat model could not answer; each has the reading 0.5
 	Provider     string
 	Model        string // the one that answered
 	InputTokens  int
@@ -34,7 +35,9 @@ type Access struct {
 	Env map[string]string
 	// Classify runs questions through the agent's own login, for a provider with no key. It may be nil.
 	Classify func(context.Context, protocol.Classification) (protocol.Classified, error)
-	Outage   Outage
+	// Chat puts a Classification to the session's own chat model. It may be nil.
+	Chat   func(context.Context, protocol.Classification) (protocol.Classified, error)
+	Outage Outage
 	// Session names the session. What is learnt through its agent's login holds for it alone.
 	Session string
 	// Apart keeps the session's outages its own, even where it shares a key with others.
@@ -56,6 +59,7 @@ type Standing struct {
 	Provider string // the first that has a key, or else the first
 	Model    string
 	HasKey   bool // a key is at hand or none is needed, or the agent's login has answered
+	NoModel  bool // the user has chosen to judge by hand, so nothing asks for a login
 	Degraded bool
 	ProbeAt  time.Time
 	Last     *Failure // a provider's bad set-up, or else the latest judgment's failure if that counted toward an outage
@@ -71,6 +75,7 @@ const (
 	Rejected              // this call's content: a firewall's refusal, or an oversized state
 	Degraded              // not asked, because of an outage
 	Canceled
+	NoModel // the provider "none" was reached: the user decides, as for an ask rule
 )
 
 // A Failure says why there is no Answer. Its text holds no key.
