@@ -56,6 +56,7 @@ const (
 	Assigns     Trait = "assigns"     // it takes NAME=value words before its command
 	Discards    Trait = "discards"    // given no Discard operand, it drops uncommitted changes in the whole work tree
 	Hooks       Trait = "hooks"       // it runs the repository's hooks
+	Client      Trait = "client"      // it talks to a service, and runs no code or hook from its folder
 )
 
 // A Role says what a program does with a word. Besides these, it may be a Shape's name, or choices such as {a,b}.
