@@ -50,7 +50,7 @@ func (d *decoder) record(line []byte) *Record {
 	r := &d.line.Record
 	r.Rule, r.Error, r.Provider = cmp.Or(r.Rule, d.line.DecidingRule), cmp.Or(r.Error, d.line.Detail), cmp.Or(r.Provider, d.line.Transport)
 	switch r.Kind {
-	case Ask, Window, Lever:
+	case Ask, Window, Lever, Result, Turn:
 		return r
 	case Decision:
 		if r.Status == verdict.Allowed || r.Status == verdict.Blocked {

@@ -91,6 +91,7 @@ func Backward(ctx context.Context, path string, each func(Record) (more bool)) e
 type Story struct {
 	Record
 	Ask    *Record  `json:"ask,omitempty"`    // the request to the model, if there was one
+	Result *Record  `json:"result,omitempty"` // how the call ended, if there was anything to tell
 	Levers []Record `json:"levers,omitempty"` // what the user did about it, oldest first
 }
 
@@ -110,6 +111,8 @@ func Find(ctx context.Context, path, id string) (*Story, error) {
 			return r.Judged() || r.Status == verdict.Blocked || r.Layer == verdict.Grant || r.Layer == verdict.Degraded
 		case r.Kind == Ask:
 			story.Ask = &r
+		case r.Kind == Result:
+			story.Result = &r
 		default:
 			story.Levers = slices.Insert(story.Levers, 0, r)
 		}

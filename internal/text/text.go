@@ -3,6 +3,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -83,4 +84,37 @@ func Noun(n int, noun string) string {
 		return noun
 	}
 	return noun + "s"
+}
+
+// Dotted joins the parts that are not empty with " · ".
+func Dotted(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), " · ")
+}
+
+// When returns s if the condition holds, and otherwise the empty string.
+func When(condition bool, s string) string {
+	if condition {
+		return s
+	}
+	return ""
+}
+
+// Took writes a duration to three figures at most.
+func Took(d time.Duration) string {
+	unit := time.Microsecond
+	for d/unit >= 1000 {
+		unit *= 10
+	}
+	return d.Round(unit).String()
+}
+
+// Millis is Took for a number of milliseconds.
+func Millis(ms float64) string { return Took(time.Duration(ms * float64(time.Millisecond))) }
+
+// Dollars writes a price, with enough digits for that of one request.
+func Dollars(usd float64) string {
+	if usd > 0 && usd < 0.1 {
+		return fmt.Sprintf("$%.5f", usd)
+	}
+	return fmt.Sprintf("$%.2f", usd)
 }
