@@ -92,3 +92,16 @@ func (s *segment) revision(word shell.Word) {
 		text = strings.TrimPrefix(text, "/")
 	}
 }
+
+func (p *Policy) branchOf(repo repository) string {
+	if repo.gitDir == "" {
+		return ""
+	}
+	head, err := p.disk.ReadFile(repo.gitDir + "/HEAD")
+	branch, onBranch := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
+	// A repository that keeps its refs in tables has this placeholder in HEAD.
+	if err != nil || !onBranch || branch == ".invalid" {
+		return ""
+	}
+	return branch
+}

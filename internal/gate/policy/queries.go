@@ -49,3 +49,7 @@ func (p *Policy) ProjectOf(dir string) Project {
 	found := (&reading{Policy: p, Call: Call{Root: dir}}).home()
 	return Project{Root: found.root, GitDir: found.repo.gitDir, CommonDir: found.repo.common}
 }
+
+// BranchOf returns the branch that is checked out in the repository around a folder. It is empty if there is no
+// repository, or no branch is checked out.
+func (p *Policy) BranchOf(dir string) string { return p.branchOf(p.repositoryOf(p.Resolve(dir))) }
