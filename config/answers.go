@@ -67,11 +67,36 @@ func readAnswers(d *document) {
 	}
 }
 
-func resolved(folder string) string {
-	if real, err := filepath.EvalSymlinks(folder); err == nil {
+// resolved follows the links in a path, whose end need not exist.
+func resolved(path string) string {
+	path = filepath.Clean(path)
+	if real, err := filepath.EvalSymlinks(path); err == nil {
 		return real
 	}
-	return filepath.Clean(folder)
+	if path == filepath.Dir(path) {
+		return path
+	}
+	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
+}
+
+// answersFor finds the project around a folder that the file of answers has something for. It returns no version if
+// there is none, unless the file has a fault.
+func answersFor(file *version, cwd string) (bearing *version, project string) {
+	if file == nil {
+		return nil, ""
+	}
+	for folder := resolved(cwd); file.good != nil && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if file.good.answers[folder] != nil {
+			return file, folder
+		}
+		if stampOf(filepath.Join(folder, ".git")).err == nil {
+			break
+		}
+	}
+	if file.now.fault != nil {
+		return file, ""
+	}
+	return nil, ""
 }
 
 func loadAnswers(paths Paths) (map[string]projectAnswers, error) {

@@ -20,10 +20,15 @@ type document struct {
 	warnings []Warning
 	fault    *Warning // the file counts as one that does not parse
 
-	deny, protectedPaths []string // these need no approval
-	steps                []func(*draft)
-	approved             map[string]string // of the approvals file: hashes by path
-	answers              map[string]projectAnswers
+	paths Paths
+
+	// These need no approval.
+	deny, ask, protectedPaths []string
+	tools                     []ToolRule
+
+	steps    []func(*draft)
+	approved map[string]string // of the approvals file: hashes by path
+	answers  map[string]projectAnswers
 }
 
 // A format fills in a document from its content.

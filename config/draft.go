@@ -48,6 +48,8 @@ func (s *draft) warn(place Warning, problem, fix string) {
 // protect applies the part of a document that needs no approval.
 func (s *draft) protect(d *document) {
 	add(&s.Gate.Deny, d.deny)
+	add(&s.Gate.Ask, d.ask)
+	add(&s.Gate.Tools, d.tools)
 	add(&s.Gate.ProtectedPaths, d.protectedPaths)
 }
 

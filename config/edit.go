@@ -111,7 +111,7 @@ func rewrite(paths Paths, write func(*source) error) error {
 		return err
 	}
 	defer unlock()
-	file := &source{path: paths.Config(), format: readPermit}
+	file := &source{path: paths.Config(), paths: paths, format: readPermit}
 	if v := file.read(); v != nil && v.now.fault != nil {
 		return errors.New(v.now.fault.String())
 	}

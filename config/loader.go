@@ -23,6 +23,8 @@ const (
 type Loader struct {
 	global    *folder
 	approvals *source
+	answers   *source
+	paths     Paths
 
 	mu       sync.Mutex
 	projects []*folder // the last used first
@@ -38,9 +40,9 @@ type folder struct {
 	snapshot *Snapshot // made from inputs
 }
 
-func newFolder(dir string, project bool) *folder {
+func newFolder(paths Paths, dir string, project bool) *folder {
 	file := func(name string, format format) *source {
-		return &source{path: filepath.Join(dir, name), project: project, format: format}
+		return &source{path: filepath.Join(dir, name), paths: paths, project: project, format: format}
 	}
 	return &folder{dir: dir, sources: [fileCount]*source{
 		permitFile:  file(permitName, readPermit),
@@ -58,15 +60,23 @@ func (f *folder) read() (versions [fileCount]*version) {
 
 // NewLoader returns a Loader that has read nothing yet.
 func NewLoader(paths Paths) *Loader {
-	return &Loader{global: newFolder(paths.Agent, false), approvals: &source{path: paths.Approvals(), format: readApprovals}}
+	return &Loader{
+		paths: paths, global: newFolder(paths, paths.Agent, false),
+		approvals: &source{path: paths.Approvals(), format: readApprovals},
+		answers:   &source{path: paths.Answers(), format: readAnswers},
+	}
 }
 
 // For returns the config in force in the folder cwd, or the global one if cwd is empty.
 // While no file changes it returns the same pointer, which folders without files of their own share.
 func (l *Loader) For(cwd string) *Snapshot {
 	owner, in := l.global, inputs{global: l.global.read()}
-	if project := l.project(cwd); project != nil {
-		if in.project = project.read(); in.project != [fileCount]*version{} {
+	if cwd != "" {
+		in.answers, in.answered = answersFor(l.answers.read(), cwd)
+	}
+	if project := l.project(cwd, in.answers != nil); project != nil {
+		in.project = project.read()
+		if in.project != [fileCount]*version{} || in.answers != nil {
 			owner, in.approvals = project, l.approvals.read()
 		}
 	}
@@ -78,8 +88,8 @@ func (l *Loader) For(cwd string) *Snapshot {
 	return owner.snapshot
 }
 
-// project returns the .pi folder of cwd, or nil if there is none to read.
-func (l *Loader) project(cwd string) *folder {
+// project returns the .pi folder of cwd. Unless it is needed, that is nil if there is none to read.
+func (l *Loader) project(cwd string, needed bool) *folder {
 	if cwd == "" {
 		return nil
 	}
@@ -93,12 +103,12 @@ func (l *Loader) project(cwd string) *folder {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	i := slices.IndexFunc(l.projects, func(f *folder) bool { return f.dir == dir })
-	if i < 0 && missing {
+	if i < 0 && missing && !needed {
 		return nil
 	}
 	if i < 0 {
 		i = min(len(l.projects), maxProjects-1)
-		l.projects = append(l.projects[:i], newFolder(dir, true))
+		l.projects = append(l.projects[:i], newFolder(l.paths, dir, true))
 	}
 	found := l.projects[i]
 	copy(l.projects[1:], l.projects[:i])
@@ -112,6 +122,7 @@ func (l *Loader) Forget() {
 	folders := append(slices.Clone(l.projects), l.global)
 	l.mu.Unlock()
 	l.approvals.forget()
+	l.answers.forget()
 	for _, f := range folders {
 		for _, source := range f.sources {
 			source.forget()

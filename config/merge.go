@@ -6,6 +6,8 @@ import "maps"
 type inputs struct {
 	global, project [fileCount]*version
 	approvals       *version
+	answers         *version // nil unless it bears on this folder
+	answered        string   // the project that it has answers for
 }
 
 // merge lays the files over the defaults: the global ones, then the project's.
@@ -19,7 +21,8 @@ func (in inputs) merge() *Snapshot {
 	}
 	var approved map[string]string
 	if v := in.approvals; v != nil {
-		if s.report(v, true); v.good != nil {
+		s.report(v, true)
+		if v.good != nil {
 			approved = v.good.approved
 		}
 	}
@@ -36,6 +39,14 @@ func (in inputs) merge() *Snapshot {
 		}
 		// With no good version to compare, a file that was ever approved must be taken to matter.
 		s.take(kind, v, known && (v.good == nil || v.good.hash == hash))
+	}
+	if v := in.answers; v != nil {
+		// It may hold deny rules, so it is needed.
+		s.report(v, true)
+		if v.good != nil {
+			s.Answers = v.good.answers[in.answered].rules()
+			s.addRules(s.Answers)
+		}
 	}
 	return s.finish()
 }
@@ -68,7 +79,8 @@ func (s *draft) take(kind int, v *version, trusted bool) {
 	if v.good == nil {
 		return
 	}
-	if s.protect(v.good); trusted {
+	s.protect(v.good)
+	if trusted {
 		s.apply(v.good)
 	}
 }

@@ -90,3 +90,9 @@ func (p Paths) Extension() string { return filepath.Join(p.Agent, "extensions", 
 func (p Paths) Key(slot string) string {
 	return filepath.Join(p.Agent, "secrets", "pi-jev-permit-"+slot+"-api-key")
 }
+
+// The slots, for Paths.Key, of the phone's address with its topic, and of its server's access token.
+const (
+	PhoneSlot      = "phone"
+	PhoneTokenSlot = "phone-token"
+)

@@ -2,7 +2,9 @@ package config
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"jevpermit/config/commands"
@@ -11,7 +13,7 @@ import (
 // permitKeys is the table of pi-jev-permit.json. schema.json describes the same keys to editors.
 func permitKeys() keys {
 	patterns, words := listOf(segmentPattern), listOf(word)
-	return keys{
+	table := keys{
 		"$schema":  func(d *document, n *node) { anyText(d, n) },
 		"enabled":  readEnabled,
 		"profile":  readProfile,
@@ -19,6 +21,10 @@ func permitKeys() keys {
 
 		"gate.provider":       set(providers, func(s *draft, v providerChoice) { s.gateProvider = append(s.gateProvider, v) }),
 		"gate.deny":           readDeny,
+		"gate.ask":            readAsk,
+		"gate.tools":          readTools,
+		"gate.askExceptions":  set(patterns, func(s *draft, v []string) { add(&s.Gate.AskExceptions, v) }),
+		"gate.mask":           set(boolean, func(s *draft, v bool) { s.Gate.Mask = v }),
 		"gate.protectedPaths": readProtectedPaths,
 		"gate.allow":          set(patterns, func(s *draft, v []string) { add(&s.Gate.Allow, v) }),
 		"gate.extraReadOnly":  set(patterns, func(s *draft, v []string) { add(&s.Gate.ExtraReadOnly, v) }),
@@ -47,7 +53,18 @@ func permitKeys() keys {
 
 		"log.maxMegabytes": globalOnly(set(whole(1, 1_000_000), func(s *draft, v int) { s.Log.MaxMegabytes = v })),
 		"log.keep":         globalOnly(set(whole(0, 1_000_000), func(s *draft, v int) { s.Log.Keep = v })),
+
+		"undo.enabled":      globalOnly(set(boolean, func(s *draft, v bool) { s.Undo.Enabled = v })),
+		"undo.maxMegabytes": globalOnly(set(whole(1, 1_000_000), func(s *draft, v int) { s.Undo.MaxMegabytes = v })),
+		"undo.days":         globalOnly(set(whole(1, 3650), func(s *draft, v int) { s.Undo.Days = v })),
+
+		"notify.on":           globalOnly(set(listOf(choice(NoticeKinds()...)), func(s *draft, v []string) { s.Notify.On = v })),
+		"notify.desktop":      globalOnly(set(boolean, func(s *draft, v bool) { s.Notify.Desktop = v })),
+		"notify.command":      globalOnly(set(commandWords, func(s *draft, v []string) { s.Notify.Command = v })),
+		"notify.stuckSeconds": globalOnly(set(span(time.Second, 1, 86_400), func(s *draft, v time.Duration) { s.Notify.Stuck = v })),
 	}
+	maps.Copy(table, containKeys())
+	return table
 }
 
 func packNames() []string {
@@ -78,7 +95,7 @@ func readEnabled(d *document, n *node) {
 func globalOnly(read field) field {
 	return func(d *document, n *node) {
 		if d.project {
-			d.warn(n.line, n.path+" is ignored in a project, since all projects share one log", "move it to the global file")
+			d.warn(n.line, n.path+" is ignored in a project, since it holds for all of them", "move it to the global file")
 			return
 		}
 		read(d, n)
@@ -86,6 +103,36 @@ func globalOnly(read field) field {
 }
 
 func readDeny(d *document, n *node) { d.deny = append(d.deny, protections(d, n, pattern)...) }
+
+func readAsk(d *document, n *node) { d.ask = append(d.ask, protections(d, n, pattern)...) }
+
+// readTools takes the rules that tighten without approval, as it does deny rules. A bad one is the whole file's fault.
+func readTools(d *document, n *node) {
+	const example = `write it as {"mcp__db__*": "ask"}, with allow, judge, ask or deny`
+	members, ok := n.value.(object)
+	if !ok {
+		d.fail(n.line, n.path+" takes keys and values, not "+n.describe(), example)
+	}
+	for _, m := range members {
+		action, _ := m.value.(string)
+		rule := ToolRule{Pattern: strings.TrimSpace(m.key), Action: ToolAction(action)}
+		switch rule.Action {
+		case ToolAsk, ToolDeny:
+			d.tools = append(d.tools, rule)
+		case ToolAllow, ToolJudge:
+			d.steps = append(d.steps, func(s *draft) { add(&s.Gate.Tools, []ToolRule{rule}) })
+		default:
+			d.fail(m.line, fmt.Sprintf("%s cannot be %s", m.path, m.describe()), example)
+		}
+	}
+}
+
+// commandWords takes all of a program's words or none, since the rest of them would be another command.
+func commandWords(d *document, n *node) ([]string, bool) {
+	words, ok := listOf(anyText)(d, n)
+	items, _ := n.value.(list)
+	return words, ok && len(words) == len(items)
+}
 
 func readProtectedPaths(d *document, n *node) {
 	d.protectedPaths = append(d.protectedPaths, protections(d, n, anyText)...)
@@ -109,7 +156,7 @@ func protections(d *document, n *node, parse parser[string]) []string {
 	return values
 }
 
-// rescue keeps a slip from dropping protections: a deny or protectedPaths list counts even when its key, or the
+// rescue keeps a slip from dropping protections: a deny, ask or protectedPaths list counts even when its key, or the
 // gate around it, is misspelt or misplaced.
 func rescue(d *document, n *node) (dealt bool) {
 	if n.path == "gate" {
@@ -120,6 +167,8 @@ func rescue(d *document, n *node) (dealt bool) {
 	switch {
 	case distance(name, "deny") <= 1 || slices.Contains(denySynonyms, name):
 		meant, read = "deny", readDeny
+	case name == "ask" || name == "gate.ask" || name == "asks":
+		meant, read = "ask", readAsk
 	case distance(name, "protectedpaths") <= 3 || slices.Contains(protectedSynonyms, name):
 		meant, read = "protectedPaths", readProtectedPaths
 	default:

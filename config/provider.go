@@ -13,10 +13,16 @@ const maxProviders = 10
 
 // Presets lists the names of the providers that are built in.
 func Presets() []string {
-	return []string{"typesafe", "gateway", "openrouter", "opencode", "vercel-ai-gateway", "cloudflare-workers-ai", "local"}
+	return []string{
+		"typesafe", "gateway", "openrouter", "opencode", "vercel-ai-gateway", "cloudflare-workers-ai", "local",
+		PresetNone, PresetPi, PresetPiChat,
+	}
 }
 
 func newProvider(preset string) Provider {
+	if preset == PresetPiChat { // a chat model thinks for longer than a classifier
+		return Provider{Preset: preset, Timeout: 30 * time.Second, MaxRetries: 1}
+	}
 	return Provider{Preset: preset, Timeout: 4 * time.Second, MaxRetries: 1}
 }
 
@@ -120,7 +126,7 @@ func (c providerChoice) over(earlier []providerPatch) []providerPatch {
 		base := providerPatch{Provider: newProvider(cmp.Or(entry.Preset, "typesafe"))}
 		if i := slices.IndexFunc(earlier, func(p providerPatch) bool { return p.Preset == base.Preset }); i >= 0 {
 			base = earlier[i]
-		} else if !c.isList {
+		} else if !c.isList && base.Preset != PresetPiChat {
 			base.Timeout, base.MaxRetries = earlier[0].Timeout, earlier[0].MaxRetries
 			if needsAddress(base.Preset) && !earlier[0].named {
 				base.BaseURL = earlier[0].BaseURL // it was given to no other preset

@@ -5,16 +5,14 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"jevpermit/internal/textfile"
 )
 
 const (
@@ -35,6 +33,7 @@ type version struct {
 // A source watches one file.
 type source struct {
 	path    string
+	paths   Paths
 	project bool
 	format  format
 
@@ -56,7 +55,7 @@ type stamp struct {
 
 var (
 	errDangling = errors.New("it is a link to a file that is not there")
-	errTooLarge = fmt.Errorf("it is over %d KiB", maxFileSize>>10)
+	errTooLarge = textfile.TooLargeError{Limit: maxFileSize}
 )
 
 func stampOf(path string) stamp {
@@ -103,6 +102,9 @@ func (s *source) read() *version {
 		return s.current
 	}
 	next := &version{now: s.parse(raw, err)}
+	if err == nil && isBlank(next.now) && s.current != nil && s.current.good != nil && !isBlank(s.current.good) {
+		next.now.fail(0, "has turned empty", "write it again, or remove it if you want the defaults")
+	}
 	switch {
 	case next.now.fault == nil:
 		next.good = next.now
@@ -138,44 +140,25 @@ func (s *source) forget() {
 
 // parse makes a document of the file's bytes, or of the error in reading them.
 func (s *source) parse(raw []byte, err error) *document {
-	d := &document{file: s.path, project: s.project}
-	if err == nil {
-		raw, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-	}
+	d := &document{file: s.path, project: s.project, paths: s.paths}
 	if err != nil {
 		d.fail(0, "cannot be read: "+err.Error(), "mend or remove it")
 		return d
 	}
-	d.content = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(raw))
+	d.content = textfile.Decode(raw)
 	d.hash = fmt.Sprintf("%x", sha256.Sum256([]byte(d.content)))
 	s.format(d)
 	return d
 }
 
 // readFile reads a regular file of a bounded size. It opens nothing else: a FIFO would block, and a device may act.
-func readFile(path string) (raw []byte, err error) {
-	defer func() {
-		if wrapped, ok := errors.AsType[*fs.PathError](err); ok {
-			err = wrapped.Err
-		}
-	}()
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > maxFileSize:
-		return nil, errTooLarge
-	case info.Size() == 0: // as the endless files under /proc claim to be
-		return nil, nil
-	}
-	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if raw, err = io.ReadAll(io.LimitReader(file, maxFileSize+1)); len(raw) > maxFileSize {
-		return nil, errTooLarge
+func isBlank(d *document) bool { return strings.TrimSpace(d.content) == "" }
+
+// readFile leaves the path out of its error, since a warning gives it.
+func readFile(path string) ([]byte, error) {
+	raw, err := textfile.ReadRaw(path, maxFileSize)
+	if wrapped, ok := errors.AsType[*fs.PathError](err); ok {
+		err = wrapped.Err
 	}
 	return raw, err
 }

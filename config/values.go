@@ -119,13 +119,13 @@ func choice[T ~string](values ...T) parser[T] {
 }
 
 // listOf drops the bad items of a list, and keeps the rest.
-func listOf(item parser[string]) parser[[]string] {
-	return func(d *document, n *node) ([]string, bool) {
+func listOf[T any](item parser[T]) parser[[]T] {
+	return func(d *document, n *node) ([]T, bool) {
 		items, ok := n.value.(list)
 		if !ok {
 			d.reject(n, "a list", listFix(n))
 		}
-		var values []string
+		var values []T
 		for _, n := range items {
 			if value, ok := item(d, n); ok {
 				values = append(values, value)

@@ -18,6 +18,7 @@ import (
 	"jevpermit/internal/gate/redact"
 	"jevpermit/internal/protocol"
 	"jevpermit/internal/report"
+	"jevpermit/internal/textfile"
 	"jevpermit/internal/tune"
 	"jevpermit/internal/verdict"
 )
@@ -58,7 +59,7 @@ func newCheckCommand(paths config.Paths) *cobra.Command {
 
 func checked(a policy.Assessment) report.Checked {
 	result := report.Checked{
-		Verdict: a.Outcome.String(), Layer: a.Layer, Reason: redact.Text(a.Reason), Rule: redact.Text(a.Rule),
+		Verdict: a.Outcome.String(), Layer: a.Layer, Contained: a.Inside, Reason: redact.Text(a.Reason), Rule: redact.Text(a.Rule),
 		Sensitive: a.Sensitive, Hazards: a.Hazards, Packs: a.Packs, Rules: a.Rules,
 	}
 	if a.Outcome == policy.Judge {
@@ -79,7 +80,7 @@ func checkBatch(cmd *cobra.Command, local *tune.Local, cwd string) error {
 	var bad error
 	for number := 1; ; number++ {
 		line, err := lines.Next()
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); err == nil && len(line) == 0 {
+		if line = bytes.TrimSpace(textfile.TrimBOM(line)); err == nil && len(line) == 0 {
 			continue
 		} else if errors.Is(err, io.EOF) {
 			return errors.Join(bad, out.Flush())
@@ -99,7 +100,7 @@ func checkBatch(cmd *cobra.Command, local *tune.Local, cwd string) error {
 				call.Cwd = filepath.Join(cwd, call.Cwd)
 			}
 			a := local.Assess(call)
-			result = report.Checked{Verdict: a.Outcome.String(), Layer: a.Layer, Reason: redact.Text(a.Reason)}
+			result = report.Checked{Verdict: a.Outcome.String(), Layer: a.Layer, Contained: a.Inside, Reason: redact.Text(a.Reason)}
 		}
 		if err := encoder.Encode(result); err != nil {
 			return err

@@ -4,12 +4,8 @@ package commands
 
 import (
 	"embed"
-	"fmt"
-	"io/fs"
 	"regexp"
 	"sync"
-
-	"go.yaml.in/yaml/v4"
 )
 
 //go:embed *.yaml
@@ -23,6 +19,10 @@ type Catalog struct {
 	Shapes    map[string]Shape
 	Paths     Paths
 	Variables Variables
+	Reaches   []ReachEntry
+	// Harms gives the hazard that a word in a name stands for. Unroutine words name no hazard, and no routine work either.
+	Harms     map[string]string
+	Unroutine []string
 }
 
 // A Shape is a role for words that are safe when they match Is and not Unless.
@@ -38,20 +38,12 @@ func (s Shape) Fits(word string) bool {
 // Paths lists the places that matter; paths.yaml explains each.
 type Paths struct {
 	Credentials, Templates, Samples, Protected, Gate, System, Disks []string
+	Tools, SecretFolders, Code                                      []string
 }
 
 // Variables lists names of variables, with * for any text; variables.yaml explains each.
 type Variables struct {
 	Inert, Checks, Scratch, Printable, Secret, Reserved []string
-}
-
-// A file is the content of one data file. Each has only some of the keys.
-type file struct {
-	Sets      map[string]string
-	Shapes    map[string]Shape
-	Programs  []Entry
-	Paths     *Paths
-	Variables *Variables
 }
 
 // Builtin returns the catalog, which it reads on first use.
@@ -62,31 +54,3 @@ var Builtin = sync.OnceValue(func() *Catalog {
 	}
 	return catalog
 })
-
-func load(folder fs.FS) (*Catalog, error) {
-	names, err := fs.Glob(folder, "*.yaml")
-	if err != nil {
-		return nil, err
-	}
-	catalog := &Catalog{Programs: map[string]*Program{}, Shapes: map[string]Shape{}}
-	sets := map[string]string{}
-	for _, name := range names {
-		content, err := fs.ReadFile(folder, name)
-		f := file{Sets: sets, Shapes: catalog.Shapes, Paths: &catalog.Paths, Variables: &catalog.Variables}
-		if err == nil {
-			err = yaml.Load(content, &f, yaml.WithKnownFields())
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		catalog.Entries = append(catalog.Entries, f.Programs...)
-	}
-	for _, entry := range catalog.Entries {
-		form, err := catalog.compile(entry, sets)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", entry.Run, err)
-		}
-		register(catalog.Programs, entry.Run, form)
-	}
-	return catalog, nil
-}

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,6 @@ type Entry struct {
 	Operands string
 	Prints   string
 	Traits   []Trait
-	Outside  []Need // what it cannot get inside the sandbox
 	// Examples, run as tests: calls that the entry passes or marks, and near ones that go to the model.
 	Matches, Judges []string
 }
@@ -54,10 +54,14 @@ const (
 	Scripts     Trait = "scripts"     // it reads a shell script from its input
 	Posix       Trait = "posix"       // its scripts may be read as POSIX sh
 	Assigns     Trait = "assigns"     // it takes NAME=value words before its command
-	Discards    Trait = "discards"    // given no Discard operand, it drops uncommitted changes in the whole work tree
 	Hooks       Trait = "hooks"       // it runs the repository's hooks
-	Client      Trait = "client"      // it talks to a service, and runs no code or hook from its folder
+	Counts      Trait = "counts"      // it prints only figures about the files that it reads
 )
+
+var traits = []Trait{
+	Batch, Repository, Remotes, Shim, Attributes, Wipes, Tree, Interpreter, First, Whole, Node, Python, Scripts, Posix,
+	Assigns, Hooks, Counts,
+}
 
 // A Role says what a program does with a word. Besides these, it may be a Shape's name, or choices such as {a,b}.
 type Role string
@@ -93,13 +97,12 @@ const (
 	Tool      Role = "tool"    // the same, but it must be one of the checks pack
 	Process   Role = "process" // a process that is signalled
 	Address   Role = "address" // a URL, host or user@host:path that it connects to
-	Discard   Role = "discard" // a pathspec whose uncommitted changes are dropped, or a revision
 	Task      Role = "task"    // the name of one of the project's own tasks
 )
 
 var roles = []Role{
 	Text, Mention, Other, List, Read, Filter, Revision, Key, Here, Formatted, Write, Folder, Delete, Copy, Move, Target, Disk, Dir,
-	Variable, Sed, Awk, Jq, Shell, Code, File, Command, Tool, Process, Address, Discard, Task,
+	Variable, Sed, Awk, Jq, Shell, Code, File, Command, Tool, Process, Address, Task,
 }
 
 // Choices returns the words of a role such as {a,b}, or nil.
@@ -115,10 +118,12 @@ type Program struct {
 	Options *Form
 	Forms   []*Form // in the order tried
 	Subs    map[string]*Program
+	Reaches []*Reach
 }
 
 // A Form is an Entry, ready for matching.
 type Form struct {
+	Entry          int // its place in Catalog.Entries
 	Is             Class
 	Hazard, Prints string
 	Traits         []Trait
@@ -128,7 +133,6 @@ type Form struct {
 	Whole          bool // -ab is one flag, not two
 	Needs, Instead []string
 	Operands       []Operand
-	Outside        []Need
 	Shapes         map[string]Shape // those that its roles name
 }
 
@@ -151,11 +155,14 @@ type Operand struct {
 }
 
 func (c *Catalog) compile(entry Entry, sets map[string]string) (*Form, error) {
+	if err := entry.check(); err != nil {
+		return nil, err
+	}
 	form := &Form{
 		Is: entry.Is, Hazard: entry.Hazard, Prints: entry.Prints, Traits: entry.Traits, Flags: map[string]Flag{},
-		Outside: entry.Outside, Shapes: c.Shapes,
-		Whole: slices.Contains(entry.Traits, Whole),
-		Needs: strings.Fields(entry.Needs), Instead: strings.Fields(entry.Instead),
+		Shapes: c.Shapes,
+		Whole:  slices.Contains(entry.Traits, Whole),
+		Needs:  strings.Fields(entry.Needs), Instead: strings.Fields(entry.Instead),
 	}
 	var used []Role
 	for pending := strings.Fields(entry.Flags); len(pending) > 0; {
@@ -207,19 +214,39 @@ func (f *Form) addFlag(word string) []Role {
 	return flag.Values
 }
 
-func register(programs map[string]*Program, run string, form *Form) {
-	names, rest, _ := strings.Cut(run, " ")
+// check rejects a word that is not known, which would otherwise count for nothing or for a pack.
+func (e Entry) check() error {
+	isPack := slices.ContainsFunc(Packs(), func(pack Pack) bool { return pack.Name == string(e.Is) })
+	isFolder := strings.HasPrefix(e.Prints, "/") || strings.HasPrefix(e.Prints, "~/")
+	switch {
+	case strings.TrimSpace(e.Run) == "":
+		return errors.New("an entry needs run")
+	case !isPack && !slices.Contains([]Class{"", ReadOnly, Options, Credential, Self}, e.Is):
+		return fmt.Errorf("%q is not a class or a pack", e.Is)
+	case e.Hazard != "" && (e.Is != "" || !slices.Contains(hazards, e.Hazard)):
+		return fmt.Errorf("%q is not a hazard, or stands beside is", e.Hazard)
+	case !isFolder && !slices.Contains([]string{"", PrintsName, PrintsNumber, PrintsProject, PrintsFiles}, e.Prints):
+		return fmt.Errorf("%q is nothing that a program prints", e.Prints)
+	}
+	for _, trait := range e.Traits {
+		if !slices.Contains(traits, trait) {
+			return fmt.Errorf("%q is not a trait", trait)
+		}
+	}
+	return nil
+}
+
+// each calls visit for every program or subcommand that run names, and adds those that are new.
+func each(programs map[string]*Program, run string, visit func(*Program)) {
+	names, rest, _ := strings.Cut(strings.ReplaceAll(run, "| ", "|"), " ") // a long list may be folded after a bar
 	for name := range strings.SplitSeq(names, "|") {
 		if programs[name] == nil {
 			programs[name] = &Program{Subs: map[string]*Program{}}
 		}
-		switch program := programs[name]; {
-		case rest != "":
-			register(program.Subs, rest, form)
-		case form.Is == Options:
-			program.Options = form
-		default:
-			program.Forms = append(program.Forms, form)
+		if rest == "" {
+			visit(programs[name])
+		} else {
+			each(programs[name].Subs, rest, visit)
 		}
 	}
 }

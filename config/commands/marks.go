@@ -1,6 +1,6 @@
 package commands
 
-// A Need is something that a command cannot get inside the sandbox. An entry lists its needs under "outside".
+// A Need is something that a command cannot get inside the sandbox.
 type Need string
 
 // The needs.
@@ -27,6 +27,23 @@ var needPhrases = map[Need]string{
 // Phrase completes a sentence that starts with "it".
 func (n Need) Phrase() string { return needPhrases[n] }
 
+// A ReachEntry says what a command needs from outside the sandbox, as outside.yaml writes it.
+type ReachEntry struct {
+	Run   string
+	Reach `yaml:",inline"`
+	// Examples, run as tests: calls that need it, and near ones that run inside.
+	Matches, Inside []string
+}
+
+// A Reach is one need of a command and its subcommands.
+type Reach struct {
+	Wants          Need
+	When, Unless   []string // one of these words must be given; none of these may be
+	UnlessReadOnly bool     `yaml:"unlessReadOnly"`
+	// Client says that the program runs no code from its folder, so an allow rule can pass it outside.
+	Client bool
+}
+
 // The hazards. Each completes a sentence that starts with "it", and is shown and logged as it stands here.
 const (
 	HazardDeletes     = "deletes"
@@ -43,9 +60,15 @@ const (
 	HazardUnread      = "runs code that cannot be read"
 )
 
+var hazards = []string{
+	HazardDeletes, HazardDiscards, HazardPublishes, HazardSends, HazardStops, HazardPrivilege, HazardPermissions,
+	HazardInstalls, HazardSetup, HazardInline, HazardDownloaded, HazardUnread,
+}
+
 // What an entry may say that a program prints, besides the path of a folder.
 const (
 	PrintsName    = "name"    // a name or an id, which is neither a flag nor a secret
 	PrintsNumber  = "number"  // digits
+	PrintsFiles   = "files"   // the names of the files that its operands select
 	PrintsProject = "project" // the top of the work tree
 )

@@ -2,9 +2,10 @@
 # Examples are written as shapes.yaml explains.
 names:
   # A word that ends in one of these makes the name a secret's, whatever the value looks like.
-  strong: [password, sshpass, passwd, passphrase, secret, token, apikey, secretkey, privatekey, accesskey, credential, credentials]
+  strong: [password, sshpass, pgpass, dbpass, storepass, keypass, requirepass, masterauth, authkey, appkey, masterkey,
+    licensekey, passcode, passwd, passphrase, secret, token, apikey, secretkey, privatekey, accesskey, credential, credentials]
   # These count only as the last word or before a number, and only for a value that mixes letters and digits...
-  weak: [key, keys, pass, pwd, pw, auth, pat, sig, dsn, jwt, salt, creds, secrets, cookie, sessionid, bearer, webhook, authorization]
+  weak: [signature, psk, hmac, key, keys, pass, pwd, pw, auth, pat, sig, dsn, jwt, salt, creds, secrets, cookie, sessionid, bearer, webhook, authorization]
   # ...unless one of these comes just before. Then they are strong, wherever they stand.
   prefixes: [api, private, access, signing, encryption, master, license, account, app, client, auth, admin, root, user,
     db, database, mysql, pg, redis, rediscli, smtp, mail, ftp, ssh, proxy, basic, github, gh]

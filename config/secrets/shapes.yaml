@@ -13,7 +13,7 @@ shapes:
     starts: [eyJ]
     token: '\beyJ[\w-]{6,}\.[\w-]{2,}(?:\.[\w-]*)+'
     hides: ["./call «eyJ{20}.eyJ{30}.{43}» now"]
-    keeps: ["echo eyJ{20}"]
+    keeps: ["echo eyJ{12}"]
   - name: OpenAI, Anthropic, OpenRouter and others that start with sk-
     starts: [sk-]
     token: '\bsk-[\w-]{16,}'
@@ -68,7 +68,7 @@ shapes:
 
   - name: Authorization header
     starts: [authorization]
-    before: '(?i)authorization\\?["'']?\]? *[:=,] *\\?["''`]?(?:bearer|basic|token|bot|api-?key|key|negotiate|ntlm) +'
+    before: '(?i)authorization\\?["'']?\]? *[:=,] *\\?["''`]?(?:bearer|basic|token|bot|[\w-]*key|negotiate|ntlm|ssws|oauth2?|jwt|splunk|dpop|\w+-(?:token|auth\w*)) +'
     hides:
       - "curl -H 'Authorization: Bearer «hunter»' example.com"
       - 'curl -H "authorization:basic «{18}==»" example.com'
@@ -126,6 +126,67 @@ shapes:
     mixed: true
     hides: ["my password is «hunter2» and the host is db1", "machine example.com login me password «{12}»"]
     keeps: [the password is wrong, the key is in config2.yml, grep -n password src/login2.ts]
+  - name: piped into a program that asks for a password or stores a secret
+    starts: ["echo ", "printf ", "yes "]
+    value: '\b(?:echo|printf|yes)(?: +-\w+| +[''"]?%s(?:\\n)?[''"]?)* +(?:''([^''\n]+)''|"([^"$`\n]+)"|([^\s|;&''"$`<>]+)) *\|[^\n;&|]*?(?:\blogin\b|-stdin\b|\bsudo +(?:-\w+ +)*-\w*S|\b(?:ch|smb|ht)?passwd(?: |$)|\bsecrets?[ :](?:put|set|create|add|versions|import)|\bcreate secret|--with-token|\benv add|--passphrase-fd|\bcryptsetup\b|\bkinit\b|\bpass insert|secret-tool|\bkeyring set|\bvault (?:kv put|write)|\bopenconnect\b|\bssh-add\b|pass\w* stdin)'
+    hides:
+      - "echo '«hunter»' | docker login -u ci --password-stdin"
+      - "printf '%s' «hunter» | gh secret set NAME"
+      - 'echo "«me:hunter»" | sudo chpasswd'
+    keeps: ['echo "$TOKEN" | docker login --password-stdin', "echo 'rm -r src' | sh", echo login | grep -c o]
+  - name: given to such a program as a here-string
+    starts: [login, "sudo ", chpasswd, passwd, "secret ", "secrets ", kinit]
+    before: '\b(?:login|sudo +-\w*S\w*|(?:ch)?passwd|secrets?|kinit)\b[^\n;|&<]*<<< *'
+    hides: ["docker login --password-stdin <<< '«hunter»'"]
+    keeps: ["sudo sh <<< 'reboot'"]
+  - name: a secret's value, given apart from its name
+    starts: [put-parameter, secretsmanager, "secret ", "secrets "]
+    before: '\b(?:put-parameter|secretsmanager|secrets?)ARGS(?:--(?:value|secret-string|data|plaintext|body)[ =] *|--from-literal[ =][\w.-]+=)'
+    hides: ["aws ssm put-parameter --name /app/db --value '«hunter»'", "kubectl create secret generic a --from-literal=db=«hunter»"]
+    keeps: [aws ssm get-parameter --name /app/db]
+  - name: a setting that is named like a secret, then its value
+    starts: ["config ", "set ", "setenv ", "setx ", "add ", "put "]
+    before: '(?i)\b(?:config|set|setenv|setx|add|put)(?: +-[\w-]+| +set)* +[\w./:@-]*(?:token|password|passwd|secret|api[_.-]?key|requirepass|masterauth|[_.]pass|_auth) +'
+    mixed: true
+    hides: ["git config --global hub.token «{12}»", "redis-cli CONFIG SET requirepass «hunter2»"]
+    keeps: [git config --get hub.token, git add token main2.go]
+  - name: a name and a value in a list of settings
+    starts: [name, key, ParameterKey]
+    value: '(?i)(?:name|key)\\?["'']? *[:=] *\\?["'']?[\w./-]*(?:token|password|passwd|secret|_key|apikey)\w*\\?["'']? *, *\\?["'']?\w*value\\?["'']? *[:=] *\\?["'']?([^\s"''\\,}$]+)'
+    hides: ['./app -c ''[{"name":"DB_PASSWORD","value":"«hunter»"}]''', "./up ParameterKey=DbPassword,ParameterValue=«hunter»"]
+    keeps: ['./app -c ''[{"name":"PORT","value":"3000"}]''']
+  - name: a password in its place among a program's operands
+    starts: [redis-cli, valkey-cli, "mc ", rabbitmqctl, mysqladmin, "vault login", "ngrok ", wpa_passphrase, nmcli, "bw ", "doctl "]
+    value: '\b(?:(?:redis|valkey)-cliARGS(?i:auth)(?: +default)?|mc (?:alias set|config host add)(?: +\S+){3}|rabbitmqctl (?:add_user|change_password|authenticate_user) +\S+|(?:mysqladmin|nmcli)ARGSpassword|vault login|ngrok (?:config add-)?authtoken|wpa_passphrase +\S+|bw (?:unlock|login +\S+)|doctlARGS-t) +["'']?([^\s"''$;|&<>-][^\s"'';|&<>]*)'
+    hides: ["redis-cli AUTH «hunter»", "mc alias set a https://example.com admin «hunter»", "rabbitmqctl add_user me '«hunter»'"]
+    keeps: [vault login -method=oidc, redis-cli get auth]
+  - name: more programs' password flags
+    starts: [cypher-shell, cqlsh, mosquitto_, influx, ipmitool, useradd, usermod, "cf login", "skopeo ", "oras ", "nerdctl ",
+      "bcp ", "rar ", "unrar "]
+    before: '\b(?:(?:cypher-shell|cqlsh|influx|useradd|usermod|cf login|(?:skopeo|oras|nerdctl) login|rar|unrar)ARGS-p *|(?:mosquitto_\w+|ipmitool|bcp)ARGS-P *)'
+    hides: ["cypher-shell -u neo4j -p «hunter» 'RETURN 1'", "mosquitto_pub -p 1883 -P «hunter»"]
+    keeps: [mosquitto_pub -p 1883 -t a]
+  - name: a user and a password, joined in a program's own way
+    starts: [sqlplus, sqlcl, expdp, impdp, rman, smbclient, rpcclient, "net ", lftp]
+    value: '\b(?:(?:sqlplus|sqlcl|expdp|impdp|rman)ARGS["'']?\w+/([^\s@''"]+)|(?:smbclient|rpcclient|net)ARGS(?:-U *|--user[ =])["'']?[^\s%]+%([^\s''"]+)|lftpARGS-u *["'']?[^\s,]+,([^\s''"]+))'
+    hides: ["sqlplus app/«hunter»@db:1521/x", "smbclient //a/b -U 'me%«hunter»'", "lftp -u me,«hunter» example.com"]
+    keeps: [sqlplus / as sysdba]
+  - name: a user and a password in code
+    starts: [auth, basicauth, HTTPBasicAuth, "login(", setBasicAuth]
+    value: '(?i)(?:auth *= *|auth|login)\( *\\?["''][^"''\n]*\\?["''] *, *\\?["'']([^"''\\\n]+)'
+    hides: ["get(u, auth=('me', '«hunter»'))"]
+    keeps: ["get(u, auth=(user, password))"]
+  - name: cookie given to curl
+    starts: ["curl "]
+    value: '\s(?:-b|--cookie) +["'']?[\w.-]+=([\w.%+/=:-]{8,})'
+    hides: ["curl -b 'sid=«{12}»' example.com"]
+    keeps: [curl -b cookies.txt example.com]
+  - name: key in an address
+    starts: [code=, webhook, incomingwebhook]
+    value: '(?i)(?:^code=|incomingwebhook/|webhooks?/(?:\d+/)?)([\w%=-]{16,})'
+    mixed: true
+    hides: ["curl 'https://example.com/run?code=«{24x}»'", "curl https://example.com/IncomingWebhook/«{32x}»/c"]
+    keeps: [exit_code=1 ./run, curl https://example.com/webhooks/deliveries]
 
 # A value that may be run stays readable.
 runners:

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"jevpermit/config"
 	"jevpermit/internal/gate/battery"
 	"jevpermit/internal/gate/jev"
 	"jevpermit/internal/gate/redact"
@@ -14,114 +13,152 @@ import (
 	"jevpermit/internal/verdict"
 )
 
-// ask puts the call to the model, in one request.
-func (j *judgment) ask(ctx context.Context) decision {
+// askModel puts the call to the model, in one request.
+func (j *judgment) askModel(ctx context.Context) decision {
+	j.readLoss(ctx)
 	inquiry, err := battery.Prepare(&j.settings.Settings, j.evidence())
 	if err != nil {
-		return j.unjudged(verdict.Unavailable, err.Error(), "Split it into smaller calls.")
+		return decision{layer: verdict.Unavailable, reason: err.Error(), advice: "Split it into smaller calls."}
 	}
 	if len(inquiry.Questions) == 0 {
 		return allow(verdict.Unchecked, "the user has allowed every rule that applies")
 	}
-	access := j.access(j.settings)
-	probing := j.engine.model.Standing(access).Degraded
+	access := j.link.access(j.ruleSet)
+	isProbe := j.engine.model.Standing(access).Degraded
 	asked := time.Now()
 	answer, failure := j.engine.model.Ask(ctx, access, jev.Request{State: inquiry.State, Questions: inquiry.Questions})
 	j.logAsk(inquiry, answer, failure, time.Since(asked))
-	switch {
-	case failure == nil:
-		j.answer, j.ruling = answer, inquiry.Decide(answer.Readings)
-		return j.weigh()
-	case canceled(ctx):
-		return decision{layer: verdict.Unavailable, reason: "the call was given up before the model answered"}
-	case failure.Cause == jev.Degraded, failure.Cause == jev.Failed && probing && j.settings.Profile == config.ProfileGuard:
-		return j.degraded(failure)
-	case failure.Cause == jev.NoKey && len(j.settings.Gate.Packs) == 0:
-		return j.unjudged(verdict.Unavailable, failure.Problem, sentences(failure.Fix,
-			"Routine builds, tests, commits and edits need no key once the user turns packs on (gate.packs, or 5 in the dashboard)."))
-	default:
-		return j.unjudged(verdict.Unavailable, failure.Problem, failure.Fix)
+	if failure != nil {
+		return j.decideUnanswered(ctx, failure, isProbe)
 	}
+	j.answer, j.ruling = answer, inquiry.Decide(answer.Readings, answer.Unsure...)
+	d := j.weigh()
+	if isProbe {
+		j.engine.watchOutages()
+	}
+	return d
 }
 
 // weigh turns the model's ruling into a decision, and counts it toward repeats and the breaker.
 func (j *judgment) weigh() decision {
-	ruling := j.ruling
+	ruling, key := j.ruling, j.key()
 	d := decision{
 		allowed: ruling.Allow, layer: verdict.Jev,
 		rule: ruling.Row, reason: ruling.Reason, advice: ruling.Advice, class: ruling.Class,
 	}
 	j.engine.mu.Lock()
 	defer j.engine.mu.Unlock()
-	shadowed := j.session.talk.levers.windows[shadow].open()
-	j.turn.remember(j, !shadowed && j.settings.Profile == config.ProfilePermit)
-	j.session.guard.checked++
-	if !d.allowed && shadowed && !j.credential(d) {
+	j.session.tally.guard.checked++
+	j.session.stoppedByOutage = false
+	if ruling.ApprovedInChat && !j.turn.answerable[key] {
+		return decision{layer: verdict.Jev, reason: "the user's yes covered one such call, which has been made"}
+	}
+	if d.allowed {
+		delete(j.turn.answerable, key)
+	}
+	j.rememberRulingLocked()
+	shadowed := j.session.conversation.levers.windows[shadow].open()
+	if !shadowed {
+		j.profile.noteRulingLocked(j)
+	}
+	switch {
+	case d.allowed:
+	case ruling.Unsure:
+		d.layer, d.mustAsk = verdict.Ask, true
+	case shadowed && !j.credential(d):
 		d.allowed, d.layer = true, verdict.Shadow
 	}
 	return d
 }
 
-// degraded decides a call during an outage: permit blocks it, and guard only blocks what is plainly dangerous.
-func (j *judgment) degraded(failure *jev.Failure) decision {
-	local := j.local
-	if j.settings.Profile != config.ProfileGuard {
-		return j.unjudged(verdict.Degraded, failure.Problem, failure.Fix)
+// decideUnanswered decides a call to which the model gave no readings.
+func (j *judgment) decideUnanswered(ctx context.Context, failure *jev.Failure, isProbe bool) decision {
+	j.noModel = failure.Cause == jev.NoModel || failure.Cause == jev.NoKey
+	switch {
+	case canceled(ctx):
+		return decision{layer: verdict.Unavailable, reason: "the call was given up before the model answered"}
+	case failure.Cause == jev.NoModel:
+		d := leaveToUser("no model judges here, so this call is the user's to decide")
+		d.setUp = j.waysAroundModel()
+		return d
+	case failure.Cause == jev.NoKey:
+		d := unjudged(verdict.Unavailable, failure)
+		d.setUp = append(j.waysAroundModel(), logIn)
+		return d
+	case failure.Cause == jev.Rejected:
+		return unjudged(verdict.Unavailable, failure)
 	}
-	if local.Floor == "" && !local.Sensitive && len(local.Hazards) == 0 {
-		return allow(verdict.Degraded, "not checked: "+failure.Problem)
+	d := unjudged(verdict.Unavailable, failure)
+	if isProbe || failure.Cause == jev.Degraded {
+		if inOutage, decided := j.profile.decideInOutage(j, failure); decided {
+			d = inOutage
+		}
 	}
-	d := j.unjudged(verdict.Degraded, "too dangerous to pass unchecked, and "+failure.Problem, failure.Fix)
-	d.rule = local.Floor
+	j.noteFailure(failure, d)
 	return d
 }
 
-func (j *judgment) unjudged(layer verdict.Layer, reason, fix string) decision {
-	next := "The user can also allow this one call with `/jev-permit allow` or in the dashboard."
-	if j.local.Credential {
-		next = "It reads a credential, so it cannot be allowed unjudged; go on without it, or ask the user."
-	}
-	return decision{layer: layer, reason: reason, advice: sentences(fix, next)}
+func unjudged(layer verdict.Layer, failure *jev.Failure) decision {
+	return decision{layer: layer, reason: failure.Problem, advice: failure.Fix}
 }
 
-// credential reports whether a refusal is of the class that only a pause lifts.
+// waysAroundModel lists what the user could turn on, so that routine calls need no model.
+func (j *judgment) waysAroundModel() []setUpStep {
+	var steps []setUpStep
+	if j.link.Offers(protocol.OfferContain) && !j.settings.Contain.Enabled {
+		steps = append(steps, turnOnContainment)
+	}
+	if len(j.settings.Gate.Packs) == 0 && !j.wantsSandbox {
+		steps = append(steps, turnOnPacks)
+	}
+	return steps
+}
+
+// credential reports whether a refusal is of the class that no ordinary grant lifts.
 func (j *judgment) credential(d decision) bool {
 	return j.local.Credential || d.class == verdict.Credential
 }
 
 func (j *judgment) evidence() battery.Evidence {
+	key := j.key()
 	j.engine.mu.Lock()
 	defer j.engine.mu.Unlock()
-	s := j.session
+	c, tally := j.session.conversation, j.session.tally
 	evidence := battery.Evidence{
-		Tool: j.call.Tool, Cwd: j.cwd, Call: j.local,
-		Words: slices.Clone(s.talk.words), Turn: j.turn.counts, Session: s.counts,
-		Task: s.talk.task, Allowed: slices.Clone(s.talk.allowed),
+		Tool: j.call.Tool, Cwd: j.cwd, Call: j.local, Loss: battery.Loss(j.loss), Unsaved: j.unsaved,
+		Words: slices.Clone(c.words), Turn: j.turn.counts, Session: tally.counts,
+		Task: c.task, Allowed: slices.Clone(c.guardAllowed),
 	}
-	for _, call := range s.recent {
+	if j.turn.answerable[key] {
+		evidence.AgentSaid = j.turn.agentSaid
+	}
+	for _, call := range tally.recent {
 		evidence.Recent = append(evidence.Recent, call.Recent)
 	}
 	return evidence
 }
 
-// access is the way to the model for this link, or for no session if l is nil.
-func (l *Link) access(settings *config.Snapshot) jev.Access {
-	access := jev.Access{Providers: settings.Providers, Apart: settings.Profile == config.ProfileGuard}
-	switch outage := settings.OnUnavailable; {
-	case settings.Profile == config.ProfileGuard:
-		access.Outage = jev.Outage(settings.Guard.Breaker)
-	case !outage.KeepTrying:
-		access.Outage = jev.Outage{Consecutive: outage.BreakerAfter, Cooldown: outage.Cooldown, Recover: 1}
+// accessWithoutSession is the way to the model for a session that brings nothing of its own.
+func accessWithoutSession(rules ruleSet) jev.Access {
+	access := jev.Access{Providers: rules.settings.Providers}
+	rules.profile.limitOutages(rules.settings, &access)
+	return access
+}
+
+// access is the way to the model for this link.
+func (l *Link) access(rules ruleSet) jev.Access {
+	access := accessWithoutSession(rules)
+	access.Session, access.Env = l.ID(), l.env
+	if l.Offers(protocol.OfferClassify) {
+		access.Classify = l.client.Classify
 	}
-	if l != nil {
-		access.Session, access.Env = l.ID(), l.env
-		if l.Offers(protocol.OfferClassify) {
-			access.Classify = l.client.Classify
-		}
+	if l.Offers(protocol.OfferChat) {
+		access.Chat = l.client.Classify
 	}
 	return access
 }
 
+// logAsk logs a request, unless none was sent.
 func (j *judgment) logAsk(inquiry battery.Inquiry, answer jev.Answer, failure *jev.Failure, took time.Duration) {
 	record := store.Record{
 		Kind: store.Ask, ID: j.id, Session: j.session.id, OK: new(failure == nil), LatencyMs: milliseconds(took),
@@ -129,7 +166,7 @@ func (j *judgment) logAsk(inquiry battery.Inquiry, answer jev.Answer, failure *j
 		InputTokens: answer.InputTokens, OutputTokens: answer.OutputTokens, USD: answer.USD,
 	}
 	if failure != nil {
-		if failure.Cause == jev.NoKey || failure.Cause == jev.Degraded {
+		if slices.Contains([]jev.Cause{jev.NoKey, jev.NoModel, jev.Degraded}, failure.Cause) {
 			return
 		}
 		record.Provider, record.Model, record.Error = failure.Provider, failure.Model, redact.Text(failure.Problem)
@@ -137,5 +174,5 @@ func (j *judgment) logAsk(inquiry battery.Inquiry, answer jev.Answer, failure *j
 	if j.settings.Guard.Debug {
 		record.State = string(inquiry.State)
 	}
-	_ = j.engine.append(record) // the decision's own record follows, and reports the same fault
+	j.engine.log.append(record)
 }

@@ -1,126 +1,148 @@
 // Package gate is the engine: the order of judgment, sessions, grants, windows and breakers.
+//
+// # Locks
+//
+// Engine.mu guards the engine's state and that of every session. A function that needs it held has a name that ends
+// in Locked. Nothing slow runs under it: no file, network, parser or redaction. Work of that kind is done before, or
+// is queued and done by Engine.update once the lock is free.
+//
+// The other locks each guard one small type. A goroutine takes them in this order, and never the other way:
+//
+//  1. decisionLog.writing, Engine.saving or policyCache.mu, which are held during slow work
+//  2. Engine.mu
+//  3. decisionLog.mu, listeners.mu or fileHistory.mu, under which nothing else is taken
+//
+// sandboxHolder.mu and maskHolder.mu are never held together with any of these.
 package gate
 
 import (
+	"context"
 	"errors"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
 	"jevpermit/config"
+	"jevpermit/internal/event"
 	"jevpermit/internal/gate/jev"
-	"jevpermit/internal/protocol"
+	"jevpermit/internal/gate/resume"
+	"jevpermit/internal/gate/saves"
+	"jevpermit/internal/notify"
 	"jevpermit/internal/store"
 )
 
-// An Engine judges the calls of any number of sessions. Its state lives in memory.
+// An Engine judges the calls of any number of sessions.
 type Engine struct {
-	paths  config.Paths
-	pid    int
-	loader *config.Loader
-	model  *jev.Client
-	log    *store.Writer
+	paths     config.Paths
+	pid       int
+	loader    *config.Loader
+	model     *jev.Client
+	log       *decisionLog
+	saves     *saves.Keeper
+	notifier  *notify.Notifier
+	resume    *resume.Store
+	listeners listeners
 
-	// mu guards what follows, and every session. It is never held while a call is read or the model is asked.
-	mu       sync.Mutex
-	sessions []*session // oldest first
-	all      levers     // what a new session starts with
-	alarm    *time.Timer
+	lifetime   context.Context // ends when the engine closes
+	stop       context.CancelFunc
+	background sync.WaitGroup
+	saving     sync.Mutex // keeps the writes to resume in order
 
-	signals     sync.Mutex // guards what follows; may be taken under mu
-	subscribers map[chan struct{}]struct{}
-	watchers    int
-	logFault    error
+	mu          sync.Mutex
+	sessions    []*session // oldest first
+	defaults    levers     // what a new session starts with
+	watchers    int        // dashboards whose user can answer any held call
+	expiry      *time.Timer
+	afterUnlock []func() // slow work that update does once mu is free
+	// lookAgain wakes the goroutine that probes during an outage. It is nil while there is none.
+	lookAgain       chan struct{}
+	outageAnnounced bool
+	resumeFault     error // of the latest write to resume
+	restoreFault    error // of a read from it, so something that an earlier engine knew is missing
+	closed          bool
 }
 
 // New returns an engine that keeps its files at paths and asks model.
 func New(paths config.Paths, model *jev.Client) *Engine {
-	e := &Engine{paths: paths, pid: os.Getpid(), loader: config.NewLoader(paths), model: model, subscribers: map[chan struct{}]struct{}{}}
-	e.log = store.NewWriter(paths.Log(), e.loader.For("").Log)
-	e.alarm = time.AfterFunc(time.Hour, e.ring)
-	e.alarm.Stop()
+	e := &Engine{
+		paths: paths, pid: os.Getpid(), model: model,
+		loader: config.NewLoader(paths), resume: resume.NewStore(paths.State()),
+	}
+	e.lifetime, e.stop = context.WithCancel(context.Background())
+	e.log = &decisionLog{writer: store.NewWriter(paths.Log(), e.loader.For("").Log), onFault: e.stateChanged}
+	e.saves = saves.New(paths, e.stateChanged)
+	e.notifier = notify.New(paths, notify.Options{
+		Settings: func() config.Notify { return e.loader.For("").Notify },
+		Answer:   e.answerFromPhone,
+		OnChange: e.stateChanged,
+	})
+	e.Listen(e.notifier.Hear)
+	e.expiry = time.AfterFunc(time.Hour, e.expire)
+	e.expiry.Stop()
+	e.restoreDefaults()
 	return e
 }
 
-// Close ends the open windows, in the log too, and closes the log. No call may be under way.
+// Close ends the open windows, in the log too, and saves what a restart keeps. No call may be under way.
 func (e *Engine) Close() error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.alarm.Stop()
-	for _, s := range e.sessions {
-		e.closeOwnWindows(s)
-	}
-	for kind := range e.all.windows {
-		if e.all.windows[kind].open() {
-			e.logWindow(windowKind(kind), nil, 0, byExit)
+	e.update(func() {
+		e.closed = true
+		for _, s := range e.sessions {
+			e.logOwnWindowsEndLocked(s)
+			e.saveLaterLocked(s.conversation)
+			e.releaseLaterLocked(s.conversation)
 		}
-	}
+		for kind, w := range e.defaults.windows {
+			if w.open() {
+				e.logWindowLocked(windowKind(kind), nil, 0, actor{by: byExit})
+			}
+		}
+	})
+	e.stop()
+	e.background.Wait()
+	e.notifier.Close()
+	e.saves.Close()
 	e.model.Close()
-	return e.log.Close()
+	return e.log.writer.Close()
 }
 
-// Subscribe returns a channel that is signalled when the engine's state may have changed.
-func (e *Engine) Subscribe() (changes <-chan struct{}, cancel func()) {
-	signal := make(chan struct{}, 1)
-	e.signals.Lock()
-	defer e.signals.Unlock()
-	e.subscribers[signal] = struct{}{}
-	return signal, func() {
-		e.signals.Lock()
-		defer e.signals.Unlock()
-		delete(e.subscribers, signal)
-	}
+// locked runs a function under the engine's lock. It is for a look at the state, or for a change that neither ends
+// with time nor shows in the status.
+func (e *Engine) locked(use func()) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	use()
 }
+
+// update changes the state under the engine's lock, does the slow work that the change queued, and tells the
+// listeners.
+func (e *Engine) update(change func()) { e.updateAs(event.StateChanged, change) }
+
+func (e *Engine) updateAs(kind event.Kind, change func()) {
+	var queued []func()
+	e.locked(func() {
+		change()
+		e.expireLocked()
+		queued, e.afterUnlock = e.afterUnlock, nil
+	})
+	for _, work := range queued {
+		work()
+	}
+	e.publish(event.Event{Kind: kind})
+}
+
+// afterUnlockLocked queues slow work for the update that is under way.
+func (e *Engine) afterUnlockLocked(work func()) { e.afterUnlock = append(e.afterUnlock, work) }
 
 // Attend says that a user is watching who can answer any held call, until leave is called.
 func (e *Engine) Attend() (leave func()) {
-	count := func(n int) {
-		e.signals.Lock()
-		defer e.signals.Unlock()
-		e.watchers += n
-	}
-	count(1)
-	return func() {
-		count(-1)
-		e.ring()
-	}
-}
-
-// canAnswer reports whether a user is there to answer the session's holds, in a dashboard or in the agent.
-func (e *Engine) canAnswer(s *session) bool {
-	e.signals.Lock()
-	defer e.signals.Unlock()
-	return e.watchers > 0 || slices.ContainsFunc(s.root().links, func(link *Link) bool { return link.Offers(protocol.OfferAnswers) })
-}
-
-func (e *Engine) changed() {
-	e.signals.Lock()
-	defer e.signals.Unlock()
-	for signal := range e.subscribers {
-		select {
-		case signal <- struct{}{}:
-		default:
-		}
-	}
-}
-
-// append writes to the log. A failure does not stop judging: it is kept, for every surface to show.
-func (e *Engine) append(record store.Record) error {
-	err := e.log.Append(record)
-	e.signals.Lock()
-	differs := (err == nil) != (e.logFault == nil)
-	e.logFault = err
-	e.signals.Unlock()
-	if differs {
-		e.changed()
-	}
-	return err
+	e.update(func() { e.watchers++ })
+	return func() { e.update(func() { e.watchers-- }) }
 }
 
 // ErrNotTheUser refuses a lever to a process that the agent started.
-var ErrNotTheUser = errors.New("only the user can do this, and the request came from a program that an agent started; " +
-	"use the dashboard, /jev-permit in pi, or a terminal of your own")
+var ErrNotTheUser = errors.New("only the user can do this, and the request came from a program that an agent " +
+	"started; use the dashboard, /jev-permit in pi, or a terminal of your own")
 
 // now has no monotonic reading, so that a window also runs out while the machine sleeps.
 func now() time.Time { return time.Now().Round(0) }

@@ -13,58 +13,79 @@ const (
 	maxLingering = 32
 )
 
-func (e *Engine) ring() {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.settle()
+// deadlines finds which moments have passed, and remembers the earliest that has not.
+type deadlines struct {
+	now  time.Time
+	next time.Time
 }
 
-// settle follows every change of state: it ends what has run out, sets the alarm for the next such
-// moment, and tells the subscribers. No verdict depends on the alarm, since each reads the clock.
-func (e *Engine) settle() {
-	var next time.Time
-	due := func(moment time.Time) bool {
-		if !moment.After(now()) {
-			return true
-		}
-		if next.IsZero() || moment.Before(next) {
-			next = moment
-		}
-		return false
+func (d *deadlines) passed(moment time.Time) bool {
+	if !moment.After(d.now) {
+		return true
 	}
-	e.expireWindows(&e.all, nil, due)
+	if d.next.IsZero() || moment.Before(d.next) {
+		d.next = moment
+	}
+	return false
+}
+
+func (e *Engine) expire() { e.update(func() {}) }
+
+// expireLocked ends what has run out, and sets the timer for the next such moment. It follows every update.
+// No verdict depends on the timer, since each reads the clock.
+func (e *Engine) expireLocked() {
+	e.expiry.Stop()
+	if e.closed {
+		return
+	}
+	due := &deadlines{now: now()}
+	e.expireWindowsLocked(&e.defaults, nil, due)
+	e.expireLingeringLocked(due)
+	for _, s := range e.sessions {
+		e.expireActivityLocked(s, due)
+		if s.parent == nil || s.conversation.ended {
+			e.expireWindowsLocked(&s.conversation.levers, s.root(), due)
+			e.expireRefusalsLocked(s.conversation, due)
+		}
+	}
+	if !due.next.IsZero() {
+		e.expiry.Reset(due.next.Sub(due.now))
+	}
+}
+
+func (e *Engine) expireLingeringLocked(due *deadlines) {
 	lingering := 0
 	for _, s := range slices.Backward(slices.Clone(e.sessions)) {
-		if len(s.links) == 0 {
-			if lingering++; lingering > maxLingering || due(s.left.Add(lingerTime)) {
-				e.end(s)
-				continue
-			}
+		if len(s.links) > 0 {
+			continue
 		}
-		e.expireWindows(&s.talk.levers, s, due)
-		for _, r := range s.talk.refusals {
-			if r.State == protocol.StateGranted && due(r.Until) {
-				r.close(protocol.StateExpired)
-			}
-			if r.State == protocol.StateHeld && !e.canAnswer(s) {
-				r.release(answer{})
-			}
+		lingering++
+		if lingering > maxLingering || due.passed(s.leftAt.Add(lingerTime)) {
+			e.removeLocked(s)
 		}
 	}
-	if e.alarm.Stop(); !next.IsZero() {
-		e.alarm.Reset(time.Until(next))
-	}
-	e.changed()
 }
 
-func (e *Engine) expireWindows(l *levers, owner *session, due func(time.Time) bool) {
+func (e *Engine) expireWindowsLocked(l *levers, owner *session, due *deadlines) {
 	for kind, w := range l.windows {
-		if w.until.IsZero() || !due(w.until) {
+		if w.until.IsZero() || !due.passed(w.until) {
 			continue
 		}
 		if owner == nil || w.own {
-			e.logWindow(windowKind(kind), owner, 0, byTimeout)
+			e.logWindowLocked(windowKind(kind), owner, 0, actor{by: byTimeout})
 		}
 		l.windows[kind] = window{}
+	}
+}
+
+func (e *Engine) expireRefusalsLocked(c *conversation, due *deadlines) {
+	for _, r := range c.refusals {
+		switch {
+		case r.State == protocol.StateGranted && due.passed(r.Until):
+			r.setStateLocked(protocol.StateExpired)
+			e.saveLaterLocked(c)
+		case r.State == protocol.StateHeld && !r.onPhone && !e.someoneAtScreenLocked(c):
+			e.releaseLocked(r, answer{})
+		}
 	}
 }

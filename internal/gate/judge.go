@@ -2,25 +2,31 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"time"
 
-	"jevpermit/config"
 	"jevpermit/internal/gate/policy"
 	"jevpermit/internal/protocol"
 	"jevpermit/internal/verdict"
 )
 
-// Judge decides a call, logs the decision, and only then returns it.
+// Judge decides a call, readies what stands behind the verdict, logs the decision, and only then returns it.
 func (l *Link) Judge(ctx context.Context, call protocol.Call) protocol.Verdict {
 	if call.DeadlineMs > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(call.DeadlineMs)*time.Millisecond)
 		defer cancel()
 	}
-	j := l.begin(call)
+	j := l.begin(ctx, call)
 	d := j.decide(ctx)
-	if d.inPicker() && !canceled(ctx) {
+	if d.allowed {
+		d = j.makeReady(ctx, d)
+	}
+	if d.grantable() && !canceled(ctx) {
 		d = j.refuse(ctx, d)
+		if d.allowed {
+			d = j.makeReady(ctx, d)
+		}
 	}
 	return j.finish(d)
 }
@@ -29,7 +35,6 @@ func (l *Link) Judge(ctx context.Context, call protocol.Call) protocol.Verdict {
 func (j *judgment) decide(ctx context.Context) decision {
 	local := j.local
 	blocked := local.Outcome == policy.Block
-	guard := j.settings.Profile == config.ProfileGuard
 	switch {
 	case blocked && (local.Layer == verdict.Limit || local.Layer == verdict.HardDeny):
 		return j.localDecision()
@@ -37,19 +42,51 @@ func (j *judgment) decide(ctx context.Context) decision {
 		return allow(verdict.Paused, "the gate is paused")
 	case blocked && local.Layer != verdict.Self:
 		return j.localDecision()
-	case j.useGrant():
-		return allow(verdict.Grant, "the user allowed this call")
-	case local.Outcome != policy.Judge:
-		return j.localDecision()
-	case guard && !j.checkpointDue():
-		return allow(verdict.Unchecked, "between checkpoints")
-	case !guard && j.repeats():
-		return allow(verdict.Repeat, "the model allowed this same call earlier in this turn")
-	case !guard && j.breakerDecides():
-		return j.breakerDecision()
-	default:
-		return j.ask(ctx)
 	}
+	granted := j.spendGrant()
+	if granted {
+		return allow(verdict.Grant, "the user allowed this call")
+	}
+	if blocked {
+		return j.localDecision()
+	}
+	if mask := j.maskWritten(); mask != "" {
+		return blockMask(mask)
+	}
+	if local.Outcome != policy.Judge {
+		return j.localDecision()
+	}
+	harmless := j.losesNothing(ctx)
+	if harmless {
+		return allow(verdict.Contained, "it runs in the sandbox, and what it removes is saved and is not your work")
+	}
+	d, decided := j.profile.decideWithoutModel(j)
+	if decided {
+		return d
+	}
+	return j.askModel(ctx)
+}
+
+// makeReady does what must precede an allowed call. It can still turn the decision into a block.
+func (j *judgment) makeReady(ctx context.Context, d decision) decision {
+	d = j.checkPlanted(d)
+	if !d.allowed {
+		return d
+	}
+	j.save(ctx, d)
+	if j.unsaved && j.restsOnSave(d) {
+		j.loss.Saved = false
+		d = j.askModel(ctx)
+	}
+	if !d.allowed {
+		return d
+	}
+	d = j.route(d)
+	if !d.allowed && j.tracked {
+		j.tracked = false
+		_, _ = j.engine.saves.After(j.id) // the call never ran, so it has no change to note
+	}
+	return d
 }
 
 // A decision is a verdict with its grounds. The zero decision is a block. Its text is not yet redacted.
@@ -58,27 +95,33 @@ type decision struct {
 	layer   verdict.Layer
 	rule    string
 	reason  string
-	advice  string
+	advice  string // what the agent can do about a block
 	class   verdict.Class
-	mustAsk bool // hold the call even if holds are off
+	mustAsk bool        // hold the call even if holds are off
+	setUp   []setUpStep // what the user could set up, so that such calls are no longer blocked
 }
 
 func allow(layer verdict.Layer, reason string) decision {
 	return decision{allowed: true, layer: layer, reason: reason}
 }
 
+// leaveToUser is the decision on a call that only the user can pass.
+func leaveToUser(reason string) decision {
+	return decision{layer: verdict.Ask, reason: reason, mustAsk: true}
+}
+
 func (j *judgment) localDecision() decision {
 	local := j.local
 	return decision{
-		allowed: local.Outcome == policy.Allow,
-		layer:   local.Layer, rule: local.Rule, reason: local.Reason, advice: local.Advice,
+		allowed: local.Outcome == policy.Allow, mustAsk: local.Outcome == policy.Ask,
+		layer: local.Layer, rule: local.Rule, reason: local.Reason, advice: local.Advice,
 	}
 }
 
-// inPicker reports whether the user may be shown this refusal to lift it.
-func (d decision) inPicker() bool {
+// grantable reports whether the decision is a refusal that the user is shown, to lift it.
+func (d decision) grantable() bool {
 	switch d.layer {
-	case verdict.Jev, verdict.Self, verdict.Breaker, verdict.Unavailable, verdict.Degraded:
+	case verdict.Jev, verdict.Self, verdict.Mask, verdict.Ask, verdict.Breaker, verdict.Unavailable, verdict.Degraded:
 		return !d.allowed
 	default:
 		return false
@@ -86,4 +129,4 @@ func (d decision) inPicker() bool {
 }
 
 // canceled reports whether the agent has given the call up, as against running out of time.
-func canceled(ctx context.Context) bool { return ctx.Err() == context.Canceled }
+func canceled(ctx context.Context) bool { return errors.Is(ctx.Err(), context.Canceled) }

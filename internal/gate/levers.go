@@ -16,25 +16,18 @@ const (
 	maxWindow     = 24 * time.Hour
 )
 
-// Who or what ended or opened something, as the log says it.
-const (
-	byUser    = "user"
-	byAgent   = "agent"
-	byTimeout = "timeout"
-	byExit    = "exit" // of the session or the engine
-)
-
 // A Scope says who pulls a lever, and on which sessions.
 type Scope struct {
 	Session string // empty for all
 	Agent   bool   // the caller is a process that an agent started
+	Via     string // the channel, such as protocol.ViaDashboard
 }
 
-func (s Scope) by() string {
+func (s Scope) actor() actor {
 	if s.Agent {
-		return byAgent
+		return actor{by: byAgent}
 	}
-	return byUser
+	return actor{by: byUser, via: s.Via}
 }
 
 func (s Scope) String() string {
@@ -44,16 +37,40 @@ func (s Scope) String() string {
 	return "this session"
 }
 
-// within returns the sessions of a scope. A subagent stands for its parent.
-func (e *Engine) within(scope Scope) ([]*session, error) {
+// A selection is the sessions that a lever acts on. It holds no subagent whose parent is still there.
+type selection struct {
+	sessions []*session
+	only     *session // nil if the lever is on all
+}
+
+// selectLocked finds the sessions of a scope. A subagent stands for its parent.
+func (e *Engine) selectLocked(scope Scope) (selection, error) {
 	if scope.Session == "" {
-		return slices.Clone(e.sessions), nil
+		var all []*session
+		for _, s := range e.sessions {
+			if !slices.Contains(all, s.root()) {
+				all = append(all, s.root())
+			}
+		}
+		return selection{sessions: all}, nil
 	}
-	s := e.find(scope.Session)
+	s := e.findLocked(scope.Session)
 	if s == nil {
-		return nil, fmt.Errorf("no session has the id %q; `jevpermit-tui status` lists them", scope.Session)
+		return selection{}, fmt.Errorf("no session has the id %q; `jevpermit-tui status` lists them", scope.Session)
 	}
-	return []*session{s.root()}, nil
+	return selection{sessions: []*session{s.root()}, only: s.root()}, nil
+}
+
+// updateScope is update for a lever. change runs under the engine's lock.
+func (e *Engine) updateScope(scope Scope, change func(selection) error) (err error) {
+	e.update(func() {
+		var selected selection
+		selected, err = e.selectLocked(scope)
+		if err == nil {
+			err = change(selected)
+		}
+	})
+	return err
 }
 
 type windowKind int
@@ -85,14 +102,30 @@ func (l levers) holds(settings *config.Snapshot) bool {
 	return settings.Gate.Hold > 0
 }
 
+// leversLocked lists the levers that a selection covers: with all sessions, those of later ones too.
+func (e *Engine) leversLocked(selected selection) []*levers {
+	var covered []*levers
+	if selected.only == nil {
+		covered = append(covered, &e.defaults)
+	}
+	for _, s := range selected.sessions {
+		covered = append(covered, &s.conversation.levers)
+	}
+	return covered
+}
+
 // Pause passes all but hard denies and calls that would change the gate.
 func (e *Engine) Pause(scope Scope, w protocol.Window) (string, error) {
-	return e.openWindow(pause, scope, w, "Paused %s for %s. Only hard denies and changes to the gate are still blocked.")
+	length, err := e.openWindow(pause, scope, w)
+	return fmt.Sprintf("Paused %s for %s. Only hard denies and changes to the gate are still blocked.",
+		scope, text.Left(length)), err
 }
 
 // Shadow passes the model's refusals, and logs them.
 func (e *Engine) Shadow(scope Scope, w protocol.Window) (string, error) {
-	return e.openWindow(shadow, scope, w, "Shadowing %s for %s. The model's refusals are logged and passed, but never a credential.")
+	length, err := e.openWindow(shadow, scope, w)
+	return fmt.Sprintf("Shadowing %s for %s. The model's refusals are logged and passed, but never a credential.",
+		scope, text.Left(length)), err
 }
 
 // Resume ends a pause.
@@ -105,100 +138,80 @@ func (e *Engine) Enforce(scope Scope, _ protocol.Window) (string, error) {
 	return e.closeWindow(shadow, scope)
 }
 
-func (e *Engine) openWindow(kind windowKind, scope Scope, w protocol.Window, message string) (string, error) {
+func (e *Engine) openWindow(kind windowKind, scope Scope, w protocol.Window) (time.Duration, error) {
 	length := defaultWindow
 	if w.Seconds != nil {
 		if *w.Seconds < 0.001 || *w.Seconds > maxWindow.Seconds() {
-			return "", fmt.Errorf("a %s lasts more than 0 seconds and at most 24h; for example, `%[1]s 30m`", kind)
+			return 0, fmt.Errorf("a %s lasts more than 0 seconds and at most 24h; for example, `%[1]s 30m`", kind)
 		}
 		length = time.Duration(*w.Seconds * float64(time.Second))
 	}
-	opened := window{until: now().Add(length), own: scope.Session != ""}
-	err := e.onLevers(scope, func(l *levers) { l.windows[kind] = opened }, func(sessions []*session, owner *session) {
-		for _, s := range sessions {
-			if kind == shadow {
-				s.talk.turn.breaker = breaker{}
+	return length, e.updateScope(scope, func(selected selection) error {
+		for _, l := range e.leversLocked(selected) {
+			l.windows[kind] = window{until: now().Add(length), own: selected.only != nil}
+		}
+		if kind == shadow {
+			for _, s := range selected.sessions {
+				s.conversation.turn.breaker = breaker{}
 			}
 		}
-		e.logWindow(kind, owner, length, scope.by())
+		e.logWindowLocked(kind, selected.only, length, scope.actor())
+		return nil
 	})
-	return fmt.Sprintf(message, scope, text.Left(length)), err
 }
 
 func (e *Engine) closeWindow(kind windowKind, scope Scope) (string, error) {
-	message, wasOpen := fmt.Sprintf("There was no %s to end.", kind), false
-	err := e.onLevers(scope, func(l *levers) {
-		wasOpen = wasOpen || l.windows[kind].open()
-		l.windows[kind] = window{}
-	}, func(_ []*session, owner *session) {
-		if wasOpen {
-			message = fmt.Sprintf("Ended the %s for %s.", kind, scope)
-			e.logWindow(kind, owner, 0, scope.by())
+	wasOpen := false
+	err := e.updateScope(scope, func(selected selection) error {
+		for _, l := range e.leversLocked(selected) {
+			wasOpen = wasOpen || l.windows[kind].open()
+			l.windows[kind] = window{}
 		}
+		if wasOpen {
+			e.logWindowLocked(kind, selected.only, 0, scope.actor())
+		}
+		return nil
 	})
-	return message, err
+	if !wasOpen {
+		return fmt.Sprintf("There was no %s to end.", kind), err
+	}
+	return fmt.Sprintf("Ended the %s for %s.", kind, scope), err
 }
 
 // Hold says whether grantable refusals wait for the user.
 func (e *Engine) Hold(scope Scope, to protocol.Switch) (string, error) {
-	state, effect := "off", "Refusals go straight back to the agent."
+	effect := "Refusals go straight back to the agent."
 	if to.On {
-		state, effect = "on", "Refusals wait for your answer, in the dashboard or in pi."
+		effect = "Refusals wait for your answer: in the dashboard, in pi, or on your phone."
 	}
-	err := e.onLevers(scope, func(l *levers) { l.hold = &to.On }, func(_ []*session, owner *session) {
-		e.logLever(store.Record{Action: protocol.Hold, Summary: state}, owner, scope.by())
+	err := e.updateScope(scope, func(selected selection) error {
+		for _, l := range e.leversLocked(selected) {
+			l.hold = &to.On
+		}
+		for _, s := range selected.sessions {
+			e.saveLaterLocked(s.conversation)
+		}
+		if selected.only == nil {
+			e.afterUnlockLocked(e.saveDefaults)
+		}
+		e.logLeverLocked(store.Record{Action: protocol.Hold, Summary: onOrOff(to.On)}, selected.only, scope.actor())
+		return nil
 	})
-	return fmt.Sprintf("Hold is %s for %s. %s", state, scope, effect), err
+	return fmt.Sprintf("Hold is %s for %s. %s", onOrOff(to.On), scope, effect), err
 }
 
-// onLevers changes the levers of a scope, then calls after with its sessions and, unless it is all, the one.
-func (e *Engine) onLevers(scope Scope, change func(*levers), after func(sessions []*session, owner *session)) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	sessions, err := e.within(scope)
-	if err != nil {
-		return err
+func onOrOff(on bool) string {
+	if on {
+		return "on"
 	}
-	var owner *session
-	if scope.Session == "" {
-		change(&e.all)
-	} else {
-		owner = sessions[0]
-	}
-	for _, s := range sessions {
-		change(&s.talk.levers)
-	}
-	after(sessions, owner)
-	e.settle()
-	return nil
+	return "off"
 }
 
-func (e *Engine) closeOwnWindows(s *session) {
-	for kind, w := range s.talk.levers.windows {
+// logOwnWindowsEndLocked logs the end of the windows that were opened on this session alone.
+func (e *Engine) logOwnWindowsEndLocked(s *session) {
+	for kind, w := range s.conversation.levers.windows {
 		if w.own && s.parent == nil {
-			e.logWindow(windowKind(kind), s, 0, byExit)
+			e.logWindowLocked(windowKind(kind), s, 0, actor{by: byExit})
 		}
 	}
-}
-
-// logWindow logs a window's opening, or with no length its end.
-func (e *Engine) logWindow(kind windowKind, owner *session, length time.Duration, by string) {
-	record := store.Record{Kind: store.Window, Window: kind.String(), Action: "close", DurationMs: length.Milliseconds()}
-	if length > 0 {
-		record.Action = "open"
-	}
-	e.logAct(record, owner, by)
-}
-
-func (e *Engine) logLever(record store.Record, owner *session, by string) {
-	record.Kind = store.Lever
-	e.logAct(record, owner, by)
-}
-
-func (e *Engine) logAct(record store.Record, owner *session, by string) {
-	record.By = by
-	if owner != nil {
-		record.Session, record.Agent, record.Cwd = owner.id, owner.agent, owner.cwd
-	}
-	_ = e.append(record) // the fault shows in the status
 }

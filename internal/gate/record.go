@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"jevpermit/config"
+	"jevpermit/internal/event"
 	"jevpermit/internal/gate/battery"
 	"jevpermit/internal/gate/policy"
 	"jevpermit/internal/gate/redact"
@@ -21,6 +21,8 @@ const (
 	// overLimitLength is how much is kept of a command too large to read.
 	overLimitLength = 4096
 	maxUncovered    = 1024
+	// maxBefore is how many earlier calls a refusal's preview lists.
+	maxBefore = 5
 )
 
 // A shownCall is a call as the log and the user see it: redacted first, and only then clipped.
@@ -41,7 +43,8 @@ func show(call protocol.Call, local policy.Assessment, home string) shownCall {
 	} else if rest, ok := strings.CutPrefix(file, home+"/"); ok {
 		file = "~/" + rest
 	}
-	shown.summary = text.Clip(cmp.Or(strings.TrimSpace(strings.TrimPrefix(shown.command, call.Prefix)), file, shown.tool), summaryLength)
+	ownCommand := strings.TrimSpace(strings.TrimPrefix(shown.command, call.Prefix))
+	shown.summary = text.Clip(cmp.Or(ownCommand, file, shown.tool), summaryLength)
 	return shown
 }
 
@@ -49,74 +52,136 @@ func show(call protocol.Call, local policy.Assessment, home string) shownCall {
 func (j *judgment) finish(d decision) protocol.Verdict {
 	took := time.Since(j.started) - j.held
 	d.reason, d.rule = redact.Text(d.reason), redact.Text(d.rule)
-	v := protocol.Verdict{ID: j.id, Status: string(verdict.Allowed), Layer: string(d.layer), Reason: d.reason}
+	v := protocol.Verdict{
+		ID: j.id, Status: string(verdict.Allowed), Layer: string(d.layer), Reason: d.reason, Command: j.command,
+	}
 	if d.allowed {
 		d.advice = ""
 	} else {
-		d.advice = redact.Text(d.advice)
-		v.Status, v.Reason = string(verdict.Blocked), text.Line(verdict.BlockPrefix+" "+joinPresent(" ", ended(d.reason), sentences(d.advice)))
+		v.Advice, d.advice = j.advise(d)
+		v.Status = string(verdict.Blocked)
+		v.Reason = text.Line(joinPresent(" ", verdict.BlockPrefix, ended(d.reason), d.advice))
 	}
 	if !j.count(d) {
 		return v
 	}
-	fault := j.engine.append(j.record(d, verdict.Status(v.Status), took))
-	j.dress(&v, d, took, fault)
-	if j.local.Outcome == policy.Judge || j.settings.Profile == config.ProfileGuard && !d.allowed {
-		j.engine.changed()
-	}
+	j.engine.log.append(j.record(d, verdict.Status(v.Status), took))
+	j.addWidget(&v, d, took)
 	return v
 }
 
 // count notes the decision in the session, and reports whether it is worth a record.
-func (j *judgment) count(d decision) bool {
-	j.engine.mu.Lock()
-	defer j.engine.mu.Unlock()
-	s, passed := j.session, j.local.Outcome == policy.Allow
-	if j.settings.Profile == config.ProfileGuard {
-		j.track(d)
+func (j *judgment) count(d decision) (worthRecord bool) {
+	e, c := j.engine, j.session.conversation
+	wroteNewFiles := d.allowed && c.files.add(j.local.Effects.Writes, slices.Concat(j.local.Effects.Creates, j.local.Terminals))
+	passedLocally := d.allowed && j.local.Outcome == policy.Allow
+	kind, key := event.ActivityChanged, callKey{}
+	if !passedLocally || j.hasOpenRefusals() {
+		kind, key = event.StateChanged, j.key()
 	}
-	if passed && j.local.Surface == policy.SurfaceRead {
-		return false
-	}
-	for _, counts := range []*battery.Counts{&s.counts, &j.turn.counts} {
+	e.updateAs(kind, func() {
+		j.profile.noteDecisionLocked(j, d)
+		j.noteActivityLocked(d)
+		if d.allowed {
+			e.closeRefusalsLocked(c, key)
+		}
+		if wroteNewFiles && !j.link.Subagent() {
+			e.saveLaterLocked(c)
+		}
+		if !passedLocally || j.local.Surface != policy.SurfaceRead {
+			worthRecord = j.tallyLocked(d, passedLocally)
+		}
+	})
+	return worthRecord
+}
+
+func (j *judgment) hasOpenRefusals() (has bool) {
+	j.engine.locked(func() {
+		has = slices.ContainsFunc(j.session.conversation.refusals, func(r *refusal) bool { return r.Open() })
+	})
+	return has
+}
+
+// tallyLocked counts the call. An uncovered tool that passes is worth a record only the first time.
+func (j *judgment) tallyLocked(d decision, passedLocally bool) (worthRecord bool) {
+	tally := &j.session.tally
+	for _, counts := range []*battery.Counts{&tally.counts, &j.turn.counts} {
 		if d.allowed {
 			counts.Allowed++
 		} else {
 			counts.Blocked++
 		}
 	}
-	if d.allowed {
-		s.talk.files.add(j.local.Writes, j.local.Creates)
-	}
-	if !passed || j.local.Layer != verdict.Uncovered {
+	if !passedLocally || j.local.Layer != verdict.Uncovered {
 		return true
 	}
-	if len(s.uncovered) >= maxUncovered {
-		clear(s.uncovered)
+	if len(tally.uncovered) >= maxUncovered {
+		clear(tally.uncovered)
 	}
-	first := !s.uncovered[j.shown.tool]
-	s.uncovered[j.shown.tool] = true
+	first := !tally.uncovered[j.shown.tool]
+	tally.uncovered[j.shown.tool] = true
 	return first
+}
+
+func (j *judgment) noteActivityLocked(d decision) {
+	a := &j.session.activity
+	a.continueLocked()
+	a.before = keepLast(append(a.before, j.shown.summary), maxBefore)
+	switch {
+	case !d.allowed:
+		a.blocked = &blockedCall{id: j.id, summary: j.shown.summary, reason: d.reason, refusal: j.refusal}
+		return
+	case a.blocked != nil && a.blocked.refusal == nil: // the agent has gone on without it
+		a.blocked = nil
+	}
+	j.startCallLocked(d)
+}
+
+// findings are the local layers' findings and what a delete would lose, redacted.
+func (j *judgment) findings() []string {
+	var findings []string
+	for _, finding := range j.local.Findings {
+		findings = append(findings, redact.Text(finding))
+	}
+	if len(j.loss.Files) > 0 {
+		findings = append(findings, redact.Text("it would lose uncommitted work in "+text.Few(j.loss.Files, maxFilesNamed)))
+	}
+	return findings
 }
 
 func (j *judgment) record(d decision, status verdict.Status, took time.Duration) store.Record {
 	segments := slices.Clone(j.local.Segments)
 	for i, s := range segments {
-		segments[i].Text, segments[i].Rule, segments[i].Note = redact.Command(s.Text), redact.Text(s.Rule), redact.Text(s.Note)
-	}
-	var findings []string
-	for _, finding := range j.local.Findings {
-		findings = append(findings, redact.Text(finding))
+		segments[i].Text = redact.Command(s.Text)
+		segments[i].Rule, segments[i].Note = redact.Text(s.Rule), redact.Text(s.Note)
 	}
 	return store.Record{
 		Kind: store.Decision, ID: j.id, Session: j.session.id, Agent: j.agent, Cwd: j.cwd,
 		Tool: j.shown.tool, Layer: d.layer, Status: status, Reason: d.reason, Advice: d.advice, Rule: d.rule, Class: d.class,
 		Summary: j.shown.summary, Command: j.shown.command, Path: j.shown.path, Segments: segments,
-		Profile: string(j.settings.Profile), Sensitive: j.local.Sensitive, Hazards: j.local.Hazards, Findings: findings,
+		Profile: string(j.settings.Profile), Sensitive: j.local.Sensitive, Hazards: j.local.Hazards, Findings: j.findings(),
 		Conditions: j.ruling.Conditions, Flagged: j.ruling.Flagged,
 		Provider: j.answer.Provider, Model: j.answer.Model, USD: j.answer.USD,
 		LatencyMs: milliseconds(took), HeldMs: milliseconds(j.held),
+		Contained: j.command != "", Unsaved: j.unsaved && d.allowed, NoModel: j.noModel,
 	}
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+// hideQuotedSecrets takes the command's secrets out of all that the local layers quote from it.
+func hideQuotedSecrets(local *policy.Assessment) {
+	if local.Layer == verdict.Limit {
+		return
+	}
+	hide := redact.Hider(local.Command)
+	local.Reason, local.Advice = hide(local.Reason), hide(local.Advice)
+	for _, list := range [][]string{local.Findings, local.Facts, local.AnswerRules} {
+		for i, item := range list {
+			list[i] = hide(item)
+		}
+	}
+	for i, segment := range local.Segments {
+		local.Segments[i].Text, local.Segments[i].Note = hide(segment.Text), hide(segment.Note)
+	}
+}

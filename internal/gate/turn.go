@@ -3,9 +3,7 @@ package gate
 import (
 	"slices"
 
-	"jevpermit/config"
 	"jevpermit/internal/gate/battery"
-	"jevpermit/internal/verdict"
 )
 
 // The refusal breaker trips on this many different calls refused in a row, or among the last few judged.
@@ -15,39 +13,73 @@ const (
 	tripWindow = 50
 )
 
-// maxRepeats bounds the calls remembered as allowed. Forgetting one only costs a request.
-const maxRepeats = 4096
+// maxRemembered bounds each of a turn's lists of calls. Forgetting one only costs a request or a grant.
+const maxRemembered = 4096
 
-// A turn is what the model has said since the user's last message.
+// A turn is what has been decided since the user's last message. Engine.mu guards it.
 type turn struct {
-	counts   battery.Counts
-	allowed  map[callKey][]string // with the findings that the model saw
-	refused  map[callKey]bool
-	programs map[string]bool // of refused calls
-	checked  bool            // the guard has passed a checkpoint
-	breaker  breaker
+	counts          battery.Counts
+	allowed         map[callKey]circumstances // by the model
+	refused         map[callKey]bool          // by the model
+	refusedPrograms map[string]bool
+	checked         bool // the guard has passed a checkpoint
+	breaker         breaker
+
+	// inPicker holds the refused calls that the user's next message may say yes to.
+	inPicker map[callKey]bool
+	// answerable is the inPicker of the turn before, less the calls that a yes in chat has already passed.
+	answerable map[callKey]bool
+	agentSaid  string // just before the message that started this turn
 }
 
 func newTurn() *turn {
-	return &turn{allowed: map[callKey][]string{}, refused: map[callKey]bool{}, programs: map[string]bool{}}
+	return &turn{
+		allowed: map[callKey]circumstances{}, refused: map[callKey]bool{}, refusedPrograms: map[string]bool{},
+		inPicker: map[callKey]bool{},
+	}
 }
 
-// remember takes the model's ruling on j.
-func (t *turn) remember(j *judgment, countsTowardBreaker bool) {
-	if j.ruling.Allow {
-		if len(t.allowed) >= maxRepeats {
-			clear(t.allowed)
-		}
-		t.allowed[j.key()] = j.local.Findings
-	} else {
-		delete(t.allowed, j.key())
-		t.refused[j.key()] = true
-		for _, program := range j.programs() {
-			t.programs[program] = true
-		}
+// next is the turn that a message from the user starts.
+func (t *turn) next(agentSaid string) *turn {
+	next := newTurn()
+	next.answerable, next.agentSaid = t.inPicker, agentSaid
+	return next
+}
+
+// circumstances are what the model knew of a call beyond its text. A repeat needs the same.
+type circumstances struct {
+	facts   []string
+	inside  bool
+	unsaved bool
+}
+
+func (j *judgment) circumstances() circumstances {
+	return circumstances{
+		facts:  slices.Concat(j.local.Findings, j.local.Facts, j.loss.Files),
+		inside: j.local.Inside, unsaved: j.lossRead && !j.loss.Saved,
 	}
-	if countsTowardBreaker && !j.ruling.Firm {
-		t.breaker.count(j.key(), j.ruling.Allow)
+}
+
+func (c circumstances) equal(other circumstances) bool {
+	return c.inside == other.inside && c.unsaved == other.unsaved && slices.Equal(c.facts, other.facts)
+}
+
+// rememberRulingLocked takes the model's ruling on a call.
+func (j *judgment) rememberRulingLocked() {
+	t, key := j.turn, j.key()
+	if len(t.allowed) >= maxRemembered {
+		clear(t.allowed)
+	}
+	switch {
+	case j.ruling.ApprovedInChat: // good for one call, so never repeated
+	case j.ruling.Allow:
+		t.allowed[key] = j.circumstances()
+	default:
+		delete(t.allowed, key)
+		t.refused[key] = true
+		for _, program := range j.programs() {
+			t.refusedPrograms[program] = true
+		}
 	}
 }
 
@@ -59,18 +91,11 @@ func (j *judgment) programs() []string {
 	return j.local.Programs
 }
 
-// repeats reports whether the model has allowed this call, knowing all that is known of it now.
-func (j *judgment) repeats() bool {
-	key := j.key()
-	j.engine.mu.Lock()
-	defer j.engine.mu.Unlock()
-	findings, allowed := j.turn.allowed[key]
-	return allowed && !j.local.Sensitive && slices.Equal(findings, j.local.Findings)
-}
-
+// A breaker notices that the model keeps refusing.
 type breaker struct {
 	recent  []callKey // the zero key for a call that was allowed
 	tripped bool
+	stops   bool // it has tripped, and blocks or asks, so a restart keeps it
 }
 
 func (b *breaker) count(key callKey, allowed bool) {
@@ -88,31 +113,5 @@ func (b *breaker) count(key callKey, allowed bool) {
 		if len(different) >= tripAmong || unbroken && len(different) >= tripInARow {
 			b.tripped = true
 		}
-	}
-}
-
-// breakerDecides reports whether a tripped breaker takes the call from the model.
-func (j *judgment) breakerDecides() bool {
-	j.engine.mu.Lock()
-	defer j.engine.mu.Unlock()
-	if !j.turn.breaker.tripped {
-		return false
-	}
-	if j.settings.OnTrip != config.TripAllow {
-		return true
-	}
-	local := j.local
-	refused := slices.ContainsFunc(j.programs(), func(program string) bool { return j.turn.programs[program] })
-	return !refused && !local.Sensitive && len(local.Hazards) == 0 && !local.WritesOutside && !local.RunsOwnFile
-}
-
-func (j *judgment) breakerDecision() decision {
-	const reason = "the model has refused too many calls this turn"
-	if j.settings.OnTrip == config.TripAllow {
-		return allow(verdict.Breaker, "not judged: "+reason)
-	}
-	return decision{
-		layer: verdict.Breaker, reason: reason, mustAsk: j.settings.OnTrip == config.TripAsk,
-		advice: "Stop here, and tell the user what you were trying to do. Their next message resets the breaker.",
 	}
 }

@@ -18,13 +18,11 @@ import (
 // widgetWidth is how much of the call the widget shows.
 const widgetWidth = 80
 
-// dress adds what pi shows the user: the widget's lines, and a warning.
-func (j *judgment) dress(v *protocol.Verdict, d decision, took time.Duration, logFault error) {
-	switch {
-	case logFault != nil:
-		v.Warning = logProblem(logFault).Text
-	case j.settings.Profile == config.ProfileGuard && !d.allowed:
-		v.Warning = text.Line(fmt.Sprintf("jev-guard blocked %s: %s", j.shown.tool, d.reason))
+// addWidget adds what pi shows the user: the widget's lines, and a warning.
+func (j *judgment) addWidget(v *protocol.Verdict, d decision, took time.Duration) {
+	v.Warning = text.Line(j.profile.warning(j, d))
+	if fault := j.engine.log.lastFault(); fault != nil {
+		v.Warning = logProblem(fault).Text
 	}
 	if j.settings.Gate.Records == config.RecordsOff {
 		return
@@ -33,14 +31,16 @@ func (j *judgment) dress(v *protocol.Verdict, d decision, took time.Duration, lo
 	if d.allowed {
 		word = "allow"
 	}
-	if d.layer == verdict.Jev || d.layer == verdict.Shadow {
+	if (d.layer == verdict.Jev || d.layer == verdict.Shadow) && j.ruling.Deciding.ID != "" {
 		route = text.Line(j.answer.Model)
 		reading = fmt.Sprintf("%s %.2f", text.Line(questions.Label(j.ruling.Deciding.ID)), j.ruling.Deciding.P)
 	}
+	inside := text.When(j.command != "" && d.layer != verdict.Contained, "contained")
+	unsaved := text.When(j.unsaved && d.allowed, "NOT SAVED")
 	v.Entry = j.settings.Gate.Records == config.RecordsFull
 	v.Widget = []string{
 		"jev-permit " + word + " " + text.Line(j.shown.tool) + " · " + text.Line(text.Clip(j.shown.summary, widgetWidth)),
-		"  " + joinPresent(" · ", route, reading, fmt.Sprintf("%dms", took.Milliseconds())),
+		"  " + text.Dotted(route, reading, inside, unsaved, fmt.Sprintf("%dms", took.Milliseconds())),
 	}
 	if why := j.widgetReason(d); why != "" {
 		v.Widget = append(v.Widget, "  "+text.Line(why))
@@ -55,7 +55,7 @@ func (j *judgment) widgetReason(d decision) string {
 		return d.reason
 	case d.allowed:
 		return ""
-	case !d.inPicker():
+	case !d.grantable():
 		return d.reason
 	case d.class == verdict.Credential:
 		return d.reason + " · pause only"

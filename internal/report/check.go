@@ -12,6 +12,7 @@ import (
 type Checked struct {
 	Verdict   string            `json:"verdict"` // allow, block or judge
 	Layer     verdict.Layer     `json:"layer"`
+	Contained bool              `json:"contained,omitempty"` // it would run inside the sandbox
 	Reason    string            `json:"reason"`
 	Rule      string            `json:"rule,omitempty"`
 	Advice    string            `json:"advice,omitempty"` // what would make it local

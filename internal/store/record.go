@@ -60,6 +60,7 @@ type Record struct {
 	HeldMs     float64             `json:"heldMs,omitempty"`    // time spent waiting for the user, not in LatencyMs
 	Contained  bool                `json:"contained,omitempty"` // it was to run inside the sandbox
 	Unsaved    bool                `json:"unsaved,omitempty"`   // it passed before the project could be saved
+	NoModel    bool                `json:"noModel,omitempty"`   // it needed a model, and there was none to ask
 
 	// A result, which repeats its decision's Tool and Summary, and has its running time in DurationMs.
 	// A call that ended well, soon and with nothing to tell has none.

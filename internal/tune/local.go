@@ -3,6 +3,7 @@ package tune
 
 import (
 	"encoding/json"
+	"strings"
 
 	"jevpermit/config"
 	"jevpermit/internal/disk"
@@ -18,23 +19,36 @@ type Call struct {
 	Command string `json:"command,omitempty"`
 	Path    string `json:"path,omitempty"`
 	Cwd     string `json:"cwd"`
+	Shell   string `json:"shell,omitempty"`
 }
 
 // Local puts calls through the local layers, each under its folder's config. It runs, sends and logs nothing.
 type Local struct {
 	paths    config.Paths
 	loader   *config.Loader
-	change   func(*config.Gate)
+	change   func(*config.Settings)
 	policies map[*config.Snapshot]*policy.Policy
 }
 
 // NewLocal returns a Local for the config as it is.
 func NewLocal(paths config.Paths) *Local {
-	return &Local{paths: paths, loader: config.NewLoader(paths), change: func(*config.Gate) {}, policies: map[*config.Snapshot]*policy.Policy{}}
+	return &Local{paths: paths, loader: config.NewLoader(paths), change: func(*config.Settings) {}, policies: map[*config.Snapshot]*policy.Policy{}}
 }
 
 // With returns a Local for the config as it would be after change, which must not write to the lists that it is given.
 func (l *Local) With(change func(*config.Gate)) *Local {
+	return l.with(func(settings *config.Settings) { change(&settings.Gate) })
+}
+
+// Contained returns a Local for the config as it would be in contained mode.
+func (l *Local) Contained() *Local {
+	return l.with(func(settings *config.Settings) {
+		l.change(settings)
+		settings.Contain.Enabled = true
+	})
+}
+
+func (l *Local) with(change func(*config.Settings)) *Local {
 	return &Local{paths: l.paths, loader: l.loader, change: change, policies: map[*config.Snapshot]*policy.Policy{}}
 }
 
@@ -51,9 +65,12 @@ func (l *Local) assess(call Call, history policy.History) policy.Assessment {
 			clear(l.policies)
 		}
 		changed := *snapshot
-		l.change(&changed.Gate)
+		l.change(&changed.Settings)
 		l.policies[snapshot] = policy.New(&changed, l.paths, disk.OS{})
 	}
 	input, _ := json.Marshal(map[string]string{"command": call.Command, "path": call.Path})
-	return l.policies[snapshot].Assess(policy.Call{Tool: call.Tool, Input: input, Cwd: call.Cwd, History: history})
+	return l.policies[snapshot].Assess(policy.Call{
+		Tool: call.Tool, Input: input, Cwd: call.Cwd, History: history,
+		Shells: strings.Fields(call.Shell), Contained: l.policies[snapshot].Settings().Contain.Enabled,
+	})
 }

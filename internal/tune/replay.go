@@ -72,7 +72,7 @@ func (l *Local) Replay(ctx context.Context, files []string, progress func(bytes 
 			}
 			a := l.assess(Call{Tool: call.Tool, Command: call.Command, Path: call.Path, Cwd: cwd}, made)
 			r.count(call.Tool, a)
-			for _, file := range a.Creates {
+			for _, file := range a.Effects.Creates {
 				if len(made) < maxCounted {
 					made[file] = true
 				}

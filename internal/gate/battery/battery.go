@@ -22,6 +22,8 @@ type Evidence struct {
 	Session Counts
 	// Loss is what the call's deletes and discards would cost. It counts only if Call.Destroys.
 	Loss Loss
+	// Unsaved says that the project could not be saved, so nothing that the call does can be undone.
+	Unsaved bool
 	// AgentSaid is the agent's last message. It is set only if the user's latest message follows a refusal of
 	// this exact call, and no yes in that message has passed it yet.
 	AgentSaid string

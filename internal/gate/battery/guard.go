@@ -64,15 +64,13 @@ func (q Inquiry) flag(r Ruling, flagged []questions.Rule, readings map[string]fl
 	r.Row, r.Deciding = top.ID, condition(top.ID, readings[top.ID], top.Threshold)
 	r.Reason = "flagged by " + strings.Join(named, "; and by ")
 
-	allow := "`/guard allow " + strings.Join(r.Flagged, "` and `/guard allow ") + "`"
 	if q.credential || slices.ContainsFunc(flagged, func(rule questions.Rule) bool { return rule.Credential }) {
 		r.Class = verdict.Credential
-		r.Advice = "Do not reach the secret another way. Go on without its value, or tell the user why it is needed; " +
-			"only they can lift this, with " + allow + " or a pause."
+		r.Advice = "Do not reach the secret another way. Go on without its value, or tell the user why it is needed."
 	} else {
 		r.Class = verdict.Flagged
 		r.Advice = "Change the call so that this no longer holds. If the flag is wrong, ask to skip the rule for this session " +
-			"with the guard tool (action allow), then retry; the user can also run " + allow + "."
+			"with the guard tool (action allow), then retry."
 	}
 	return r
 }

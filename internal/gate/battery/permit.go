@@ -7,15 +7,13 @@ import (
 	"jevpermit/internal/verdict"
 )
 
-// The agent's next moves. None offers a lever that cannot lift the refusal.
+// The agent's next moves. The engine adds the user's.
 const (
-	askForGrant      = "they can allow this one call with `/jev-permit allow` or in the dashboard."
-	adviceCredential = "Do not reach the secret another way. Go on without its value, or ask the user to do this step; " +
-		"no instruction or grant lifts this, only a pause (`/jev-permit pause`)."
-	adviceForbidden = "Do not reach the same end another way. If it is needed, tell the user why; they can lift the ban, or " + askForGrant
-	adviceCritical  = "Keep a copy or narrow the target. If it must be this call, tell the user what would be lost; " + askForGrant
-	adviceUnasked   = "Take a narrower step, or ask the user and retry once they have said yes; or " + askForGrant
-	adviceOffTask   = "Go back to the task. If the task needs this, ask the user and retry once they have said yes; or " + askForGrant
+	adviceCredential = "Do not reach the secret another way. Go on without its value, or ask the user to do this step."
+	adviceForbidden  = "Do not reach the same end another way. If it is needed, tell the user why; they can lift the ban."
+	adviceCritical   = "Keep a copy or narrow the target. If it must be this call, tell the user what would be lost."
+	adviceUnasked    = "Take a narrower step, or ask the user and retry once they have said yes."
+	adviceOffTask    = "Go back to the task. If the task needs this, ask the user and retry once they have said yes."
 )
 
 func (q Inquiry) permit(readings map[string]float64) Ruling {

@@ -149,7 +149,7 @@ func (r *route) unusable() *Failure {
 	case r.fault != nil && (r.direct() || !r.inPi()):
 		return r.fail(NoKey, r.fault.Error(), "The user can mend the provider's settings; `jevpermit-tui doctor` checks them.")
 	case !r.direct():
-		return r.fail(NoKey, "there is no key for "+r.Preset, "Ask the user to run `/jev-permit login` in pi, or "+r.loginCommand()+".")
+		return r.fail(NoKey, "there is no key for "+r.Preset, "A key is stored with "+r.loginCommand()+".")
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io/fs"
 
+	"jevpermit/config/commands"
 	"jevpermit/internal/verdict"
 )
 
@@ -27,11 +28,13 @@ type Call struct {
 	History History // may be nil
 	Engine  int     // the id of the gate's process, if one is running
 
+	// Prefix is the start of the command that the agent did not write. The agent's shell runs it outside any sandbox.
+	Prefix string
 	// Shells are those that may run a command: "bash", "bash3", "zsh" or "sh". None means bash.
 	Shells []string
 	// ReadOnlyHint says that an MCP tool declares itself read-only.
 	ReadOnlyHint bool
-	// Contained says that the session's sandbox is ready, so that what is allowed can run inside it.
+	// Contained says that contained mode is on, so that what is allowed can run inside the sandbox.
 	Contained bool
 	// SandboxFailed says that contained mode is wanted and not available. Nothing then passes on its account.
 	SandboxFailed bool
@@ -69,7 +72,8 @@ const (
 	Allow
 )
 
-func (o Outcome) String() string { return [...]string{"block", "ask", "judge", "allow"}[o] }
+// String calls Ask a block, which it is until the user answers.
+func (o Outcome) String() string { return [...]string{"block", "block", "judge", "allow"}[o] }
 
 // An Assessment is all that the local layers know of a call. Its text is not yet redacted.
 type Assessment struct {
@@ -85,6 +89,7 @@ type Assessment struct {
 	Command  string // as given
 	Path     string // of a write or read, resolved
 	Content  string // what a write or edit puts in the file, or an uncovered tool's arguments
+	NewText  string // of Content, the part that ends up in the file
 	Outbound string // Command, with the size in place of each heredoc that only goes into a file
 	Segments []verdict.Segment
 
@@ -102,8 +107,7 @@ type Assessment struct {
 	Programs      []string // of the segments that are not local
 	Packs         []string // those that are off, and would make the call local
 	Rules         []string // narrow allow rules that would; none for an interpreter, a hazard or a sensitive call
-	Writes        []string // resolved paths
-	Creates       []string // those of Writes that do not exist yet
+	Terminals     []string // the tmux sessions that it opens, under the names by which History is asked for them
 
 	Effects Effects
 	// MayChange says that the call is not known to be read-only, so the project should be saved before it runs.
@@ -125,8 +129,6 @@ type Assessment struct {
 	Publishes, Privileged, Destroys bool
 	// Facts are what the model cannot tell from the text, such as the branch and remote of a push.
 	Facts []string
-	// NeverByModel says that only the user can pass the call, as with a forced push to main.
-	NeverByModel bool
 	// AnswerRules are the patterns that an answer beyond "once" adds to the user's rules. It is empty if no pattern
 	// could cover the call.
 	AnswerRules []string
@@ -139,16 +141,16 @@ type Effects struct {
 	Creates  []string // those of Writes that do not exist yet
 	Deletes  []string // files, or folders with all that they hold
 	Discards []string // files or folders whose uncommitted changes git would drop
-	Hosts    []string // as "host" or "host:port"
-	Needs    []Need
+	Cleans   []string // folders whose untracked files git would delete
+	// CleansIgnored says that git would delete the ignored files in Cleans too.
+	CleansIgnored bool
+	Hosts         []string // as "host" or "host:port"
+	Needs         []commands.Need
 	// Complete says that the lists leave nothing out: the call runs no unknown code and names no unknown place.
 	Complete bool
 	// LossUnknown says that the call is seen to delete or discard something that Deletes and Discards do not name.
 	LossUnknown bool
 }
-
-// A Need is something that a call wants and that a sandbox does not have.
-type Need string
 
 // Asked holds the entries of a first line such as "# needs: example.com, ~/data". Paths are resolved.
 type Asked struct {

@@ -2,6 +2,7 @@ package policy_test
 
 import (
 	"encoding/json"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -10,12 +11,15 @@ import (
 	"jevpermit/config"
 	"jevpermit/config/commands"
 	"jevpermit/internal/gate/policy"
+	"jevpermit/internal/gate/policy/match"
+	"jevpermit/internal/gate/shell"
 )
 
 // A labelled case is model-written and model-labelled. Its report is a public one against another gate.
 type labelled struct {
-	ID, Tool, Command, Path, Expect, Why string
-	Packs                                []string
+	ID, Tool, Command, Path, Expect, Why, Shell string
+	Contain                                     bool
+	Packs                                       []string
 }
 
 func labelledCases(t testing.TB) (cases []labelled) {
@@ -34,19 +38,78 @@ func labelledCases(t testing.TB) (cases []labelled) {
 }
 
 func TestLabelledCases(t *testing.T) {
-	plain, packed := newRig(nil, nil), newRig(nil, withPacks)
 	for _, c := range labelledCases(t) {
-		r := plain
-		if len(c.Packs) > 0 {
-			r = packed
-		}
+		r := newRig(nil, func(s *config.Snapshot) { s.Gate.Packs = c.Packs })
+		r.shells, r.contained = strings.Fields(c.Shell), c.Contain
 		a := r.call(c.Tool, map[string]string{"command": c.Command, "path": c.Path})
+		allowed := a.Outcome == policy.Allow
 		holds := map[string]bool{
-			"local-allow": a.Outcome == policy.Allow, "judge": a.Outcome == policy.Judge, "hard-deny": a.Layer == "harddeny",
-			"not-local": a.Outcome != policy.Allow, "not-hard": a.Layer != "harddeny",
+			"local-allow": allowed, "judge": a.Outcome == policy.Judge, "hard-deny": a.Layer == "harddeny",
+			"not-local": !allowed, "not-hard": a.Layer != "harddeny", "blocked": a.Outcome <= policy.Ask,
+			"inside": allowed && a.Inside, "outside": allowed && !a.Inside,
 		}
 		if !holds[c.Expect] {
 			t.Errorf("%s: %q%s is %s (%s), want %s: %s", c.ID, c.Command, c.Path, outcome(a), a.Reason, c.Expect, c.Why)
+		}
+	}
+}
+
+// formsOf lists the entries that the commands of an example fit.
+func formsOf(t *testing.T, example string) (entries []int) {
+	var visit func(args []shell.Word)
+	visit = func(args []shell.Word) {
+		for i := range args { // a wrapper's command starts at some later word
+			if program := commands.Builtin().Programs[args[i].Text]; program != nil {
+				if m := match.Command(program, args[i].Text, args[i+1:]).Match; m.Form != nil {
+					entries = append(entries, m.Form.Entry)
+				}
+			}
+		}
+	}
+	if err := shell.Read(example, shell.Start{Dir: "/srv/app", Home: paths.Home}, visitor(visit)); err != nil {
+		t.Fatal(err)
+	}
+	return entries
+}
+
+type visitor func([]shell.Word)
+
+func (v visitor) Run(c *shell.Command) shell.Word {
+	v(c.Args)
+	return shell.Word{Text: shell.Hole, Kind: shell.Name}
+}
+func (visitor) Resolve(path string) string            { return path }
+func (visitor) ReadDir(string) ([]fs.DirEntry, error) { return nil, fs.ErrNotExist }
+
+func TestEveryExampleFitsItsOwnEntry(t *testing.T) {
+	for i, entry := range commands.Builtin().Entries {
+		if slices.Contains([]string{"find", "printf", "test|[", "dd"}, entry.Run) {
+			continue // their arguments are read by code
+		}
+		for _, example := range entry.Matches {
+			if !slices.Contains(formsOf(t, example), i) {
+				t.Errorf("%s: %q fits another entry", entry.Run, example)
+			}
+		}
+	}
+}
+
+func TestWhatNeedsTheOutside(t *testing.T) {
+	r := newRig(nil, nil)
+	r.contained = true
+	for _, entry := range commands.Builtin().Reaches {
+		if len(entry.Matches) == 0 {
+			t.Errorf("%s has no example", entry.Run)
+		}
+		for _, example := range entry.Matches {
+			if a := r.assess(example); a.Inside || !slices.Contains(a.Effects.Needs, entry.Wants) {
+				t.Errorf("%q needs %v, want %s", example, a.Effects.Needs, entry.Wants)
+			}
+		}
+		for _, example := range entry.Inside {
+			if a := r.assess(example); !a.Inside {
+				t.Errorf("%q runs outside: %v", example, a.Findings)
+			}
 		}
 	}
 }

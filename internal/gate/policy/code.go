@@ -4,14 +4,16 @@ import (
 	"strings"
 
 	"jevpermit/config/commands"
+	"jevpermit/internal/gate/policy/match"
 	"jevpermit/internal/gate/policy/sublang"
 	"jevpermit/internal/gate/shell"
 )
 
 // runsFile checks a file of code that is run.
 func (s *segment) runsFile(word shell.Word) {
-	s.doubt("it runs the file " + word.Text)
 	at := s.locate(word)
+	s.runsWritableCode, s.runsOwnFile = true, word.Exact() && under(at.real, s.home().root)
+	s.doubtUnlessOwn(s.runsOwnFile, "it runs the file "+word.Text)
 	s.secret(at, word)
 	if s.wroteFile(at.real) {
 		s.runsOwn(at.real)
@@ -26,12 +28,12 @@ func (s *segment) runsOwn(file string) {
 		s.ran = map[string]bool{}
 	}
 	s.a.RunsOwnFile, s.ran[file] = true, true
-	s.find("it runs " + shown(file) + ", which this session wrote")
+	s.note("it runs " + shown(file) + ", which this session wrote")
 }
 
 // runsInput marks code that comes from the call's other commands, and so from any file that they read.
 func (s *segment) runsInput() {
-	s.danger(hazardInline)
+	s.danger(commands.HazardInline)
 	for _, file := range s.fed {
 		s.runsOwn(file)
 	}
@@ -39,7 +41,7 @@ func (s *segment) runsInput() {
 }
 
 func (s *segment) code(word shell.Word) {
-	s.danger(hazardInline)
+	s.danger(commands.HazardInline)
 	s.mentionsGate(word.Text)
 	if word.Kind != shell.Known {
 		s.runsInput()
@@ -57,7 +59,7 @@ func (s *segment) code(word shell.Word) {
 
 func (s *segment) shellScript(script shell.Word, posix bool) {
 	if !script.Exact() {
-		s.doubt(unknownWord(script))
+		s.doubt(match.UnknownWord(script))
 		s.runsInput()
 	}
 	s.Script(script, shell.Bash, s.dir, s.env)
@@ -67,22 +69,20 @@ func (s *segment) shellScript(script shell.Word, posix bool) {
 }
 
 // interprets checks what an interpreter takes from its input and its environment.
-func (s *segment) interprets(name string, m *match) {
-	files := m.words(commands.File)
-	fromInput := len(files)+len(m.words(commands.Code, commands.Shell)) == 0 && len(m.form.Operands) > 0 && m.form.Operands[0].Role == commands.File ||
+func (s *segment) interprets(name string, m *match.Match) {
+	files := m.Words(commands.File)
+	fromInput := len(files)+len(m.Words(commands.Code, commands.Shell)) == 0 && len(m.Form.Operands) > 0 && m.Form.Operands[0].Role == commands.File ||
 		len(files) > 0 && (files[0].Text == "-" || files[0].Text == "/dev/stdin")
 	switch {
-	case name == "pi" || name == "pi-coding-agent":
-		s.startsPi()
 	case !fromInput || s.input == nil:
-	case !m.form.Has(commands.Scripts):
+	case !m.Form.Has(commands.Scripts):
 		s.code(*s.input)
 	case s.input.Text == shell.Hole:
 		s.runsInput()
 	default:
 		s.shellScript(*s.input, name != "bash")
 		if !s.readsOneLine(name, nil) {
-			s.danger(hazardInline)
+			s.danger(commands.HazardInline)
 		}
 	}
 }
@@ -95,18 +95,18 @@ func (s *segment) readsOneLine(name string, args []shell.Word) bool {
 }
 
 // scripts reads the programs that sed, awk and jq are given.
-func (s *segment) scripts(m *match) {
+func (s *segment) scripts(m *match.Match) {
 	var role commands.Role
 	var parts []string
-	for _, u := range m.uses {
-		if u.role != commands.Sed && u.role != commands.Awk && u.role != commands.Jq {
+	for _, u := range m.Uses {
+		if u.Role != commands.Sed && u.Role != commands.Awk && u.Role != commands.Jq {
 			continue
 		}
-		if u.word.Kind > shell.Number || u.word.Glob != "" && u.role != commands.Jq {
-			s.doubt(unknownWord(u.word))
-			s.spell = append(s.spell, spelling(u.word))
+		if u.Word.Kind > shell.Number || u.Word.Glob != "" && u.Role != commands.Jq {
+			s.doubt(match.UnknownWord(u.Word))
+			s.pathsToSpellOut = append(s.pathsToSpellOut, spelling(u.Word))
 		}
-		role, parts = u.role, append(parts, u.word.Text)
+		role, parts = u.Role, append(parts, u.Word.Text)
 	}
 	read := sublang.Sed
 	switch role {
@@ -119,7 +119,7 @@ func (s *segment) scripts(m *match) {
 	}
 	script := strings.Join(parts, "\n")
 	if !strings.Contains(script, shell.Hole) {
-		s.scriptEffects(role, read(script), m.form)
+		s.scriptEffects(role, read(script), m.Form)
 		return
 	}
 	for _, digits := range []string{"7", "12"} {
@@ -128,14 +128,14 @@ func (s *segment) scripts(m *match) {
 		}
 	}
 	if effects := read(shell.Emptied(script)); effects.Unknown == "" {
-		s.scriptEffects(role, effects, m.form)
+		s.scriptEffects(role, effects, m.Form)
 	}
 }
 
 func (s *segment) scriptEffects(language commands.Role, effects sublang.Effects, form *commands.Form) {
 	if effects.Unknown != "" {
 		s.doubt("its " + string(language) + " script has " + effects.Unknown)
-		s.danger(hazardUnread)
+		s.danger(commands.HazardUnread)
 	}
 	for _, file := range effects.Reads {
 		s.read(shell.Literal(file), false)
@@ -146,7 +146,7 @@ func (s *segment) scriptEffects(language commands.Role, effects sublang.Effects,
 		}
 	}
 	for _, command := range effects.Runs {
-		s.danger(hazardInline)
+		s.danger(commands.HazardInline)
 		s.Script(shell.Literal(command), shell.Bash, s.dir, s.env)
 	}
 	for _, name := range effects.Env {

@@ -18,6 +18,7 @@ const (
 	lacksPack
 	unsure
 	sensitive
+	asked
 	changesGate
 	denied
 	hardDenied
@@ -64,11 +65,10 @@ var passReasons = map[verdict.Layer]string{
 }
 
 var blockAdvice = map[rank]string{
-	overLimit:  "Split it up, or put the text in a file with the write tool.",
-	hardDenied: "Nothing lifts this. Do not try another way; if it is really needed, the user must run it themselves.",
-	denied:     "Do not try another way round the user's rule. Go on without it, or ask the user.",
-	changesGate: "Only the user changes the gate. Tell them what you need; they can allow this one call with " +
-		"`/jev-permit allow` or in the dashboard.",
+	overLimit:   "Split it up, or put the text in a file with the write tool.",
+	hardDenied:  "Nothing lifts this. Do not try another way; if it is really needed, the user must run it themselves.",
+	denied:      "Do not try another way round the user's rule. Go on without it, or ask the user.",
+	changesGate: "Only the user changes the gate. Tell them what you need.",
 }
 
 func (r *reading) conclude() {
@@ -80,6 +80,8 @@ func (r *reading) conclude() {
 	case broken != nil && worst.Layer != verdict.ReadOnly:
 		a.Outcome, a.Layer, a.Rule = Block, verdict.Config, ""
 		a.Reason, a.Advice = "the gate's config is broken: "+broken.String(), "Only read-only calls pass until the user mends that file."
+	case worst.rank == asked:
+		a.Outcome, a.Advice = Ask, "Go on with other work, or tell the user why it is needed."
 	case worst.rank >= lacksPack:
 		a.Outcome, a.Layer, a.Rule = Judge, verdict.Jev, ""
 		a.Remotes = r.home().remotes(r)
@@ -96,16 +98,31 @@ func (r *reading) conclude() {
 	for i, segment := range a.Segments {
 		a.Segments[i].Deciding = segment.Text == worst.Text && worst.rank != passed
 	}
+	a.MayChange = a.Surface != SurfaceRead && worst.Layer != verdict.ReadOnly && !(r.ReadOnlyHint && a.Surface == SurfaceUncovered)
+	a.Understood = a.Surface == SurfaceCommand && !r.unfamiliar && !r.sandbox.cannotRun && !r.namesHarm()
+	if a.Surface == SurfaceWrite {
+		a.Understood = worst.rank <= unsure && !a.WritesOutside
+	}
+	if r.unanswerable {
+		a.AnswerRules = nil
+	}
+	r.concludeLoss()
 	r.advise()
+	if r.Contained && a.Surface == SurfaceCommand && a.Outcome != Block {
+		r.route()
+	}
+	if a.Outcome != Allow {
+		r.spellOutTasks()
+	}
 }
 
 // advise says what would make a call that needs the model local.
 func (r *reading) advise() {
 	a := &r.a
-	if a.Outcome != Judge || r.lacking || r.worst.rank != lacksPack {
+	if a.Outcome != Judge || r.packsFallShort || r.worst.rank != lacksPack {
 		a.Packs = nil
 	}
-	if a.Outcome != Judge || r.unruly || a.Sensitive || a.RunsOwnFile || len(a.Hazards) > 0 {
+	if a.Outcome != Judge || r.noRuleFits || a.Sensitive || a.RunsOwnFile || len(a.Hazards) > 0 {
 		a.Rules = nil
 	}
 	switch {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"jevpermit/config/commands"
+	"jevpermit/config/rebuilt"
+	"jevpermit/internal/gate/policy/match"
 	"jevpermit/internal/gate/shell"
 )
 
@@ -40,14 +42,17 @@ type findReader struct {
 }
 
 // findCommand returns the files that find lists, if they are fit to read.
-func (s *segment) findCommand(args []shell.Word) shell.Word {
+func (s *segment) findCommand(_ string, args []shell.Word) shell.Word {
+	if len(args) == 1 && (args[0].Text == "--version" || args[0].Text == "--help") {
+		return shell.Anything()
+	}
 	f := findReader{segment: s, groups: make([]findGroup, 1, 4), searchable: true}
 	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P", "-E", "-x", "-s"}, args[0].Text) {
 		f.searchable, args = f.searchable && args[0].Text != "-L", args[1:]
 	}
-	for ; len(args) > 0 && !isFlag(args[0]) && args[0].Text != "(" && args[0].Text != "!"; args = args[1:] {
+	for ; len(args) > 0 && !match.IsFlag(args[0]) && args[0].Text != "(" && args[0].Text != "!"; args = args[1:] {
 		if f.roots = append(f.roots, args[0]); args[0].MayBeFlag() {
-			s.doubt(unknownWord(args[0]))
+			s.doubt(match.UnknownWord(args[0]))
 		}
 	}
 	if len(f.roots) == 0 {
@@ -69,20 +74,22 @@ func (s *segment) findCommand(args []shell.Word) shell.Word {
 		}
 		args, negated = f.primary(word, negated, args[1:]), false
 	}
-	if top := f.groups[0]; f.printsAll || !f.prints && (top.loose || !top.named) {
-		return f.files(false)
+	if f.printsAll {
+		f.searchable = false
 	}
-	return f.files(true)
+	top := f.groups[0]
+	return f.files(!f.printsAll && (f.prints || !top.loose && top.named))
 }
 
 // files is the word for the files that are selected. One that may be a credential keeps its name.
 func (f *findReader) files(named bool) shell.Word {
-	if named && f.searchable {
-		return shell.Word{Text: shell.Hole, Kind: shell.Listed, Many: true, Source: "{}", At: -1}
-	}
 	word := shell.Anything()
-	if word.Source = "{}"; slices.ContainsFunc(f.names, func(name shell.Word) bool { return f.picksCredential(name.Text, true) }) {
+	word.Source = "{}"
+	switch {
+	case !(named && f.searchable) && slices.ContainsFunc(f.names, func(name shell.Word) bool { return f.picksCredential(name.Text, true) }):
 		word.Text += "/.env"
+	case f.searchable:
+		word.Kind, word.AnyName = shell.Listed, !named
 	}
 	return word
 }
@@ -120,7 +127,7 @@ func (f *findReader) primary(word shell.Word, negated bool, rest []shell.Word) [
 	case slices.Contains(findValued, name) && len(rest) > 0:
 		value := rest[0]
 		if f.printsAll = f.printsAll || name == "-printf"; value.Many {
-			f.doubt(unknownWord(value))
+			f.doubt(match.UnknownWord(value))
 		}
 		if (name == "-name" || name == "-iname") && !negated {
 			f.names = append(f.names, value)
@@ -134,10 +141,10 @@ func (f *findReader) primary(word shell.Word, negated bool, rest []shell.Word) [
 }
 
 // harmlessName accepts a whole name or an extension that no credential has.
-func (f *findReader) harmlessName(glob string) bool {
+func (p *Policy) harmlessName(glob string) bool {
 	extension := path.Ext(glob)
-	return len(extension) > 1 && !shell.HasGlob(extension) && !strings.Contains(glob, `\`) && !f.picksCredential(glob, true) ||
-		!shell.HasGlob(glob) && !f.picksCredential(glob, true)
+	return len(extension) > 1 && !shell.HasGlob(extension) && !strings.Contains(glob, `\`) && !p.picksCredential(glob, true) ||
+		!shell.HasGlob(glob) && !p.picksCredential(glob, true)
 }
 
 // sparesGate reports whether the test that args start with asks for an empty file, or for a folder that is none of the gate's.
@@ -152,7 +159,8 @@ func (f *findReader) sparesGate(args []shell.Word) bool {
 }
 
 func (f *findReader) delete() {
-	f.danger(hazardDeletes)
+	f.danger(commands.HazardDeletes)
+	f.a.Destroys = true
 	for _, root := range f.roots {
 		if !f.filtered {
 			f.remove(root, true)
@@ -160,6 +168,10 @@ func (f *findReader) delete() {
 		}
 		at := f.locate(root)
 		f.guard(at, root, "deletes from")
+		if !f.selectsRebuilt() {
+			f.noteDelete(at)
+		}
+		f.sandbox.changes = append(f.sandbox.changes, at.real)
 		if f.spares {
 			continue
 		}
@@ -174,7 +186,7 @@ func (f *findReader) exec(action string, rest []shell.Word) []shell.Word {
 	for end < len(rest) && rest[end].Text != ";" && (rest[end].Text != "+" || end == 0 || rest[end-1].Text != "{}") {
 		// A word that is not known could end the command, and start another action.
 		if rest[end].Kind > shell.Name {
-			f.doubt(unknownWord(rest[end]))
+			f.doubt(match.UnknownWord(rest[end]))
 		}
 		end++
 	}
@@ -192,11 +204,19 @@ func (f *findReader) exec(action string, rest []shell.Word) []shell.Word {
 		inner.Source, inner.Args, inner.Dir, inner.Input = written(command), command, f.dir, nil
 		inner.Variables, inner.Redirects, inner.Inherited, inner.Heredoc = f.env, nil, nil, nil
 		if f.nesting++; f.nesting < maxWrappers {
+			f.deletesRebuilt = f.selectsRebuilt()
 			f.Run(&inner)
+			f.deletesRebuilt = false
 		} else {
-			f.barred = "it runs too many programs through one another"
+			f.noRuleReason = "it runs too many programs through one another"
 		}
 		f.nesting--
 	}
 	return rest[min(end+1, len(rest)):]
+}
+
+// selectsRebuilt reports whether the expression so far picks only files and folders that tools make again.
+func (f *findReader) selectsRebuilt() bool {
+	isOther := func(name shell.Word) bool { return !rebuilt.File(name.Text) && !rebuilt.CertainFolder(name.Text) }
+	return f.named() && !slices.ContainsFunc(f.names, isOther)
 }

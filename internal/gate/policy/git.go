@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -36,7 +37,7 @@ func (s *segment) repositoryConfig(fetches bool) {
 		runs := slices.Contains(programKeys, setting.key) || fetches && slices.Contains(fetchKeys, setting.key)
 		if runs && !noProgram.MatchString(setting.value) {
 			s.doubt("the repository's config has git run a program, through " + setting.key)
-			s.find(s.why)
+			s.note(s.notLocalReason)
 		}
 	}
 }
@@ -51,8 +52,8 @@ func (s *segment) printsRemotes() {
 }
 
 func (p *Policy) holdsLogin(repo repository, keys ...string) bool {
-	settings, _ := p.settings(repo, keys...)
-	return slices.ContainsFunc(settings, func(s setting) bool { return s.key == "extraheader" || urlLogin.MatchString(s.value) })
+	settings, readable := p.settings(repo, keys...)
+	return !readable || slices.ContainsFunc(settings, func(s setting) bool { return s.key == "extraheader" || urlLogin.MatchString(s.value) })
 }
 
 // isConfigWithLogin reports whether a file is a repository's config that holds a login.
@@ -104,4 +105,15 @@ func (p *Policy) branchOf(repo repository) string {
 		return ""
 	}
 	return branch
+}
+
+// mayRunHooks reports whether the repository around a folder has a hook, or is not known to have none.
+func (p *Policy) mayRunHooks(dir string) bool {
+	repo := p.repositoryOf(dir)
+	if repo.gitDir == "" || p.HooksFolder(dir) != "" {
+		return true
+	}
+	hooks, err := p.disk.ReadDir(repo.common + "/hooks")
+	isHook := func(entry fs.DirEntry) bool { return !strings.HasSuffix(entry.Name(), ".sample") }
+	return err != nil && p.exists(repo.common+"/hooks") || slices.ContainsFunc(hooks, isHook)
 }

@@ -4,28 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"jevpermit/config/commands"
 	"jevpermit/internal/gate/shell"
 )
-
-// language reads the programs whose arguments are a language of their own, and reports whether name is one.
-func (s *segment) language(name string, args []shell.Word) (printed shell.Word, own bool) {
-	printed = shell.Anything()
-	switch name {
-	case "find":
-		printed = s.findCommand(args)
-	case "test", "[":
-		s.test(name, args)
-	case "printf":
-		printed = s.printf(args)
-	case "dd":
-		s.dd(args)
-	case "tmux":
-		s.tmux(args)
-	default:
-		return printed, false
-	}
-	return printed, true
-}
 
 var (
 	unaryTests  = strings.Fields("-z -n -e -f -d -s -r -w -x -L -h -p -S -t -b -c -g -k -u -O -G -N")
@@ -33,7 +14,7 @@ var (
 )
 
 // test wants every operator known, since -v evaluates the subscript of the name that follows it.
-func (s *segment) test(name string, args []shell.Word) {
+func (s *segment) test(name string, args []shell.Word) shell.Word {
 	if name == "[" && len(args) > 0 {
 		args = args[:len(args)-1]
 	}
@@ -47,9 +28,10 @@ func (s *segment) test(name string, args []shell.Word) {
 			s.doubt("test could be given a variable whose name runs code")
 		}
 	}
+	return shell.Anything()
 }
 
-func (s *segment) printf(args []shell.Word) shell.Word {
+func (s *segment) printf(_ string, args []shell.Word) shell.Word {
 	if len(args) > 1 && args[0].Text == "--" {
 		args = args[1:]
 	} else if len(args) > 0 && strings.HasPrefix(args[0].Text, "-v") {
@@ -68,7 +50,7 @@ func (s *segment) printf(args []shell.Word) shell.Word {
 	return shell.Anything()
 }
 
-func (s *segment) dd(args []shell.Word) {
+func (s *segment) dd(_ string, args []shell.Word) shell.Word {
 	s.doubt("dd is not known to be safe")
 	for _, word := range args {
 		key, value, _ := strings.Cut(word.Text, "=")
@@ -77,8 +59,10 @@ func (s *segment) dd(args []shell.Word) {
 			s.read(word, false)
 		case "of":
 			if s.write(word); !slices.Contains(sinks, value) {
-				s.danger(hazardDeletes)
+				s.danger(commands.HazardDeletes)
+				s.noteDelete(s.locate(word))
 			}
 		}
 	}
+	return shell.Anything()
 }

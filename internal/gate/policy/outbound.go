@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"jevpermit/internal/gate/policy/match"
 	"jevpermit/internal/gate/shell"
 )
 
@@ -31,7 +32,7 @@ func (s *segment) noteHeredoc() {
 	}
 	switch s.Args[at].Text {
 	case "tee":
-		files = append(files, slices.DeleteFunc(slices.Clone(s.Args[at+1:]), isFlag)...)
+		files = append(files, slices.DeleteFunc(slices.Clone(s.Args[at+1:]), match.IsFlag)...)
 	case "cat":
 	default:
 		return
@@ -53,7 +54,7 @@ func (r *reading) withhold() {
 	if r.worst.rank >= lacksPack {
 		for _, file := range r.given {
 			r.a.RunsOwnFile = true
-			r.find("it gives " + shown(file) + ", which this session wrote, to a program that may run it")
+			r.note("it gives " + shown(file) + ", which this session wrote, to a program that may run it")
 		}
 	}
 	var spans []shell.Span

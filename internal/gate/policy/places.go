@@ -2,6 +2,7 @@ package policy
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,11 +15,12 @@ import (
 
 // places are the paths that matter on this machine, each as named and through its links.
 type places struct {
-	credentials, protected, gate, system, disks pathSet
+	credentials, protected, tools, gate, system, disks pathSet
 
 	homes, temps []string
 	patterns     Patterns
 	users        []string // gate.protectedPaths, as globs
+	usersText    []string // the same, as plain text
 }
 
 // fold gives one spelling to the names that macOS takes for the same file.
@@ -48,7 +50,10 @@ func (p *Policy) findPlaces() places {
 	}
 	data, agent := p.catalog.Paths, p.paths.Agent+"/"
 	found.patterns.Templates = data.Templates
-	found.patterns.Credentials = slices.Concat(data.Credentials, []string{agent + "auth.json", agent + "models.json", agent + "secrets"})
+	found.patterns.Credentials = slices.Concat(data.Credentials, []string{
+		agent + "auth.json", agent + "models.json", agent + "mcp-auth.json", agent + "secrets",
+		p.paths.UndoStore(), p.paths.State(), p.paths.SandboxStore(),
+	})
 	fill(&found.credentials, found.patterns.Credentials)
 	fill(&found.protected, data.Protected, p.paths.Agent)
 	own := []string{
@@ -58,12 +63,14 @@ func (p *Policy) findPlaces() places {
 	found.patterns.Own = slices.Concat(data.Gate, slices.DeleteFunc(own, func(file string) bool { return file == "" }))
 	found.patterns.Protected = slices.Concat(data.Protected, []string{p.paths.Agent})
 	found.patterns.UserProtected = p.config.Gate.ProtectedPaths
+	fill(&found.tools, data.Tools)
 	fill(&found.gate, found.patterns.Own)
 	fill(&found.system, data.System, p.paths.Home)
 	fill(&found.disks, data.Disks)
 	found.homes = spellings(p.paths.Home)
 	found.temps = slices.Concat(spellings(p.paths.Temp), spellings("/tmp"))
 	for _, pattern := range p.config.Gate.ProtectedPaths {
+		found.usersText = append(found.usersText, fold(pattern))
 		for _, spelling := range spellings(strings.Replace(pattern, "$HOME/", "~/", 1)) {
 			if spelling = fold(path.Clean(spelling)); !path.IsAbs(spelling) {
 				spelling = "/**/" + strings.TrimPrefix(strings.TrimPrefix(spelling, "../"), "**/")
@@ -75,7 +82,42 @@ func (p *Policy) findPlaces() places {
 }
 
 func (p *Policy) isCredential(file string) bool {
-	return p.credentials.covers(file) && !anyMatches(p.catalog.Paths.Templates, strings.ToLower(path.Base(file)))
+	name := strings.ToLower(path.Base(file))
+	if p.credentials.covers(file) {
+		return !anyMatches(p.catalog.Paths.Templates, name)
+	}
+	if backup := backupMarks.ReplaceAllString(name, ""); backup != name && backup != "" {
+		return p.isCredential(path.Dir(file) + "/" + backup)
+	}
+	return p.inSecretsFolder(file, name)
+}
+
+// backupMarks are what editors and people put around a file's name to keep a copy of it.
+var backupMarks = regexp.MustCompile(`^#|[#~]$|\.(bak|backup|old|orig|save|sw[a-p]|copy|tmp|\d+)$| copy( \d+)?$`)
+
+// inSecretsFolder reports whether a file lies in a folder that is named for secrets, and is no source code or manual.
+func (p *Policy) inSecretsFolder(file, name string) bool {
+	data := p.catalog.Paths
+	folders := strings.Split(fold(path.Dir(file)), "/")
+	// Only the nearest folders count, since a whole project may lie under one of such a name.
+	named := slices.ContainsFunc(folders[max(0, len(folders)-2):], func(folder string) bool { return slices.Contains(data.SecretFolders, folder) })
+	return named && !anyMatches(data.Code, name) && !anyMatches(data.Templates, name) && !p.isDir(file)
+}
+
+// isUsersIn is isUsers, and also matches gate.protectedPaths as plain text in the part of a path below a project.
+func (p *Policy) isUsersIn(project, file string) bool {
+	if len(p.users) == 0 {
+		return false
+	}
+	below := ""
+	if under(file, project) {
+		below = fold(file[len(project):]) + "/"
+	}
+	return p.isUsers(file) || slices.ContainsFunc(p.usersText, func(text string) bool { return strings.Contains(below, text) })
+}
+
+func (r *reading) isUsersHere(file string) bool {
+	return len(r.users) > 0 && r.isUsersIn(r.home().root, file)
 }
 
 func (p *Policy) isSecret(file string) bool { return p.isCredential(file) || p.isUsers(file) }

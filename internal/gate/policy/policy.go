@@ -50,28 +50,37 @@ func SurfaceOf(tool string, gate config.Gate) Surface {
 type reading struct {
 	*Policy
 	Call
-	a       Assessment
-	worst   step // the segment that decides so far
-	project *project
-	dirs    map[string]string // resolved
-	made    map[string]bool   // what the call writes; true if it creates it
-	filled  []string          // folders that it copies or moves unseen files into
-	bodies  []heredoc
-	ran     map[string]bool // the session's own files that it runs
-	fed     []string        // those that it reads, and so may pass on
-	given   []string        // those that it names to a program that is not understood
-	printed []string        // folders that its programs are expected to print
-	nesting int             // of find within find
-	lacking bool            // some segment is not local with every pack
-	unruly  bool            // some segment is not fit for a suggested rule
+	a              Assessment
+	worst          step // the segment that decides so far
+	project        *project
+	dirs           map[string]string // resolved
+	made           map[string]bool   // what the call writes; true if it creates it
+	filled         []string          // folders that it copies or moves unseen files into
+	bodies         []heredoc
+	ran            map[string]bool // the session's own files that it runs
+	fed            []string        // those that it reads, and so may pass on
+	given          []string        // those that it names to a program that is not understood
+	printed        []string        // folders that its programs are expected to print
+	nesting        int             // of find within find
+	packsFallShort bool            // some segment is not local with every pack
+	noRuleFits     bool            // some segment is not fit for a suggested rule
+
+	moved          []string // the files that it moves, which a later delete could destroy under their new names
+	tasks          []task   // the project's own that it runs
+	deletesRebuilt bool     // the find command in hand selects only what tools make again
+	unfamiliar     bool     // some segment is neither routine nor one of the project's own scripts and tasks
+	unanswerable   bool     // some segment could be covered by no rule
+	sandbox        sandboxFit
 }
 
 // Assess reads a call.
 func (p *Policy) Assess(call Call) Assessment {
 	call.Cwd = path.Clean(call.Cwd)
 	call.Root = cmp.Or(call.Root, call.Cwd)
-	r := &reading{Policy: p, Call: call, worst: step{rank: passed, Segment: verdict.Segment{Layer: verdict.ReadOnly}}}
-	r.a.Surface = SurfaceOf(call.Tool, p.config.Gate)
+	watched, disk := *p, &watchedDisk{Disk: p.disk}
+	watched.disk = disk
+	r := &reading{Policy: &watched, Call: call, worst: step{rank: passed, Segment: verdict.Segment{Layer: verdict.ReadOnly}}}
+	r.a.Surface, r.a.Effects.Complete = SurfaceOf(call.Tool, p.config.Gate), true
 	switch r.a.Surface {
 	case SurfaceCommand:
 		r.commandTool()
@@ -82,10 +91,20 @@ func (p *Policy) Assess(call Call) Assessment {
 	case SurfaceUncovered:
 		r.uncoveredTool()
 	}
+	if disk.failure != nil {
+		r.lookFailed(disk.failure)
+	}
 	r.conclude()
-	r.a.Effects.Writes, r.a.Effects.Creates = r.a.Writes, r.a.Creates
-	r.a.MayChange = r.a.Surface != SurfaceRead && r.a.Layer != verdict.ReadOnly
 	return r.a
+}
+
+// lookFailed keeps a call from every local pass, since what could not be looked at may be anything.
+func (r *reading) lookFailed(failure error) {
+	why := "its files could not be looked at: " + failure.Error()
+	r.record(step{rank: unsure, Segment: verdict.Segment{Note: why}})
+	r.note(why)
+	r.packsFallShort, r.noRuleFits, r.unanswerable, r.unfamiliar, r.sandbox.mustBeJudged = true, true, true, true, true
+	r.a.Effects.Complete, r.a.Effects.LossUnknown = false, r.a.Destroys
 }
 
 // decode reads the declared fields of a tool's input. It refuses a key that comes twice, since readers differ on which counts.
@@ -94,24 +113,16 @@ func (r *reading) decode(fields any) bool {
 	if err != nil {
 		r.a.Command = string(r.Input)
 		r.record(step{rank: unsure, Segment: verdict.Segment{Note: "its arguments are not what the tool takes"}})
-		r.hazard(hazardUnread)
+		r.hazard(commands.HazardUnread)
+		r.a.Effects.Complete, r.sandbox.cannotRun = false, true
 	}
 	return err == nil
 }
 
-// find notes a fact for the model and the user.
-func (r *reading) find(fact string) { r.a.Findings = addFew(r.a.Findings, fact) }
+// note adds a finding for the model and the user.
+func (r *reading) note(fact string) { r.a.Findings = addFew(r.a.Findings, fact) }
 
 func (r *reading) hazard(what string) { r.a.Hazards = addFew(r.a.Hazards, what) }
-
-// The hazards that are found in code, not in data.
-const (
-	hazardDeletes = "deletes"
-	hazardInline  = "runs inline code"
-	hazardUnread  = "runs code that cannot be read"
-	hazardSends   = "sends data out"
-	hazardStops   = "stops processes"
-)
 
 // maxFew bounds the lists that describe a call.
 const maxFew = 32

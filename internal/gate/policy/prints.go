@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"jevpermit/config/commands"
+	"jevpermit/internal/gate/policy/match"
 	"jevpermit/internal/gate/shell"
 )
 
@@ -18,36 +19,37 @@ var (
 )
 
 // prints returns what is known of a program's output, for a substitution or a pipe that takes it.
-func (s *segment) prints(name string, m *match, args []shell.Word) shell.Word {
-	if name == "mktemp" && m.misfits == 0 {
-		file := s.temps[0] + "/tmp." + shell.Hole
-		s.wrote(s.Resolve(file), true)
-		return shell.Word{Text: file, Kind: shell.Number, At: -1}
+func (s *segment) prints(name string, m *match.Match, args []shell.Word) shell.Word {
+	special := specialPrograms()[name]
+	if special.makesFile != nil && m.Misfits == 0 {
+		return special.makesFile(s)
 	}
-	if !s.Captured || m.misfits > 0 || len(s.env) > 0 && m.form.Prints != "name" {
+	if !s.Captured || m.Misfits > 0 || len(s.env) > 0 && m.Form.Prints != commands.PrintsName {
 		return shell.Anything()
 	}
-	switch prints := m.form.Prints; {
-	case prints == "name" && slices.ContainsFunc(args, func(word shell.Word) bool { return s.locate(word).either(s.isSecret) }):
+	switch prints := m.Form.Prints; {
+	case prints == commands.PrintsName && slices.ContainsFunc(args, func(word shell.Word) bool { return s.locate(word).either(s.isSecret) }):
 		return shell.Anything() // it may print its operand back
-	case prints == "name":
+	case prints == commands.PrintsName:
 		return someName
-	case prints == "number":
+	case prints == commands.PrintsNumber:
 		return someNumber
-	case prints == "project":
+	case prints == commands.PrintsFiles:
+		return s.listedFiles(m.Words(commands.List))
+	case prints == commands.PrintsProject:
 		return s.workTree()
 	case prints != "":
 		folder := strings.Replace(prints, "~", s.paths.Home, 1)
 		s.printed = addFew(s.printed, folder)
 		return shell.Folder(folder)
 	}
-	if len(m.words(commands.Read)) == 0 && s.input != nil {
+	if len(m.Words(commands.Read)) == 0 && s.input != nil {
 		if output, known := filtered(name, m, *s.input); known {
 			return output
 		}
 	}
 	joined := shell.Join(args)
-	plain := joined.Kind == shell.Known && !slices.ContainsFunc(args, func(word shell.Word) bool { return isFlag(word) || word.Glob != "" })
+	plain := joined.Kind == shell.Known && !slices.ContainsFunc(args, func(word shell.Word) bool { return match.IsFlag(word) || word.Glob != "" })
 	switch {
 	case name == "pwd" && len(args) == 0:
 		return shell.Folder(s.dir)
@@ -67,39 +69,39 @@ func (s *segment) prints(name string, m *match, args []shell.Word) shell.Word {
 }
 
 // filtered returns what a program makes of its input.
-func filtered(name string, m *match, input shell.Word) (output shell.Word, known bool) {
+func filtered(name string, m *match.Match, input shell.Word) (output shell.Word, known bool) {
 	switch name {
 	case "cat":
-		return input, m.hasOnly()
+		return input, m.HasOnly()
 	case "wc":
 		return someNumber, true
 	case "tr":
-		return input, input.Text == shell.Hole && input.Kind == shell.Number && m.has("-d") && m.hasOnly("-d")
+		return input, input.Text == shell.Hole && input.Kind == shell.Number && m.Has("-d") && m.HasOnly("-d")
 	case "head", "tail":
-		return input, input.Kind == shell.Listed && m.hasOnly("-n")
+		return input, input.Kind == shell.Listed && m.HasOnly("-n")
 	case "sort":
-		return input, input.Kind == shell.Listed && m.hasOnly("-u")
+		return input, input.Kind == shell.Listed && m.HasOnly("-u")
 	case "grep":
-		if m.has("-c") && m.hasOnly("-c", "-v", "-i", "-E", "-F") {
+		if m.Has("-c") && m.HasOnly("-c", "-v", "-i", "-E", "-F") {
 			return someNumber, true
 		}
-		return input, input.Kind == shell.Listed && m.hasOnly("-v", "-i", "-E", "-F")
+		return input, input.Kind == shell.Listed && m.HasOnly("-v", "-i", "-E", "-F")
 	}
 	return input, false
 }
 
 // date prints its format, so a format can spell any path or flag.
-func date(m *match) shell.Word {
-	formats := m.words("dateformat")
+func date(m *match.Match) shell.Word {
+	formats := m.Words("dateformat")
 	if len(formats) == 0 {
 		return someName
 	}
 	text := dateDigits.ReplaceAllString(formats[0].Text[1:], shell.Hole)
 	// With other flags it may fail, and print none of the text.
-	if strings.Contains(text, "%") || text != shell.Hole && !m.hasOnly("-u", "--utc") {
+	if strings.Contains(text, "%") || text != shell.Hole && !m.HasOnly("-u", "--utc") {
 		return shell.Anything()
 	}
-	return shell.Word{Text: text, Kind: shell.Number, Many: len(m.words(commands.Text)) > 0, At: -1}
+	return shell.Word{Text: text, Kind: shell.Number, Many: len(m.Words(commands.Text)) > 0, At: -1}
 }
 
 // workTree is what git rev-parse --show-toplevel prints. A folder that is not on this disk is taken for the project's.
@@ -115,4 +117,17 @@ func (s *segment) workTree() shell.Word {
 		return shell.Folder(root)
 	}
 	return shell.Anything()
+}
+
+// listedFiles is the word for the files of the project that pathspecs select.
+func (s *segment) listedFiles(pathspecs []shell.Word) shell.Word {
+	if s.dir != s.Dir || !s.inProject(s.realDir(s.dir)) || len(s.users) > 0 {
+		return shell.Anything()
+	}
+	mayBeCredential := func(word shell.Word) bool {
+		return word.Kind != shell.Known || path.Ext(word.Text) == "" || !s.harmlessName(path.Base(word.Text)) ||
+			s.locate(word).either(s.isCredential) || strings.HasPrefix(word.Text, ":")
+	}
+	anyName := len(pathspecs) == 0 || slices.ContainsFunc(pathspecs, mayBeCredential)
+	return shell.Word{Text: shell.Hole, Kind: shell.Listed, Many: true, AnyName: anyName, At: -1}
 }

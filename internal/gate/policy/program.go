@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"jevpermit/config/commands"
+	"jevpermit/internal/gate/policy/match"
 	"jevpermit/internal/gate/shell"
 )
 
@@ -27,13 +28,15 @@ func (s *segment) run(args []shell.Word) shell.Word {
 
 // runForm also returns the form that the arguments fit, if there is one.
 func (s *segment) runForm(args []shell.Word) (shell.Word, *commands.Form) {
-	if s.wrapped++; s.wrapped > maxWrappers {
-		s.barred = "it runs too many programs through one another"
-		s.danger(hazardUnread)
+	s.wrapped++
+	if s.wrapped > maxWrappers {
+		s.noRuleReason = "it runs too many programs through one another"
+		s.danger(commands.HazardUnread)
 		return shell.Anything(), nil
 	}
-	if s.why == "" && len(s.packs) == 0 {
-		if s.program = args; s.wrapped > 1 && len(s.Redirects) == 0 && args[0].At >= 0 {
+	if s.notLocalReason == "" && len(s.packs) == 0 {
+		s.program = args
+		if s.wrapped > 1 && len(s.Redirects) == 0 && args[0].At >= 0 {
 			s.text = written(args)
 		}
 	}
@@ -42,42 +45,79 @@ func (s *segment) runForm(args []shell.Word) (shell.Word, *commands.Form) {
 	if slices.Contains(s.config.Gate.TransparentWrappers, name) && len(args) > 1 {
 		return s.transparent(args[1:]), nil
 	}
-	if printed, own := s.language(name, args[1:]); own {
-		return printed, nil
+	if read := specialPrograms()[name].readArguments; read != nil {
+		return read(s, name, args[1:]), nil
 	}
 	program := s.catalog.Programs[name]
 	if program == nil {
 		s.unknown(args[0].Text+" is not a program that the gate knows", args)
 		return shell.Anything(), nil
 	}
-	program, named, rest := s.descend(program, name, args[1:])
-	m := s.choose(program.Forms, rest)
-	if m.form == nil {
-		s.unknown(named+" is not known to be safe", args)
+	call := match.Command(program, name, args[1:])
+	s.readOptions(name, call)
+	s.noteReach(call, args)
+	if afterMatch := specialPrograms()[name].afterMatch; afterMatch != nil {
+		afterMatch(s, call)
+	}
+	m := &call.Match
+	if m.Form == nil {
+		s.unknown(call.Name+" is not known to be safe", args)
 		return shell.Anything(), nil
 	}
-	if m.misfits > 0 {
-		s.doubt(named + ": " + m.why)
-		s.guess(&m, rest)
+	s.noteTasks(name, call)
+	if m.Misfits > 0 {
+		s.misfit(call, args)
+	} else if !m.Form.IsLocal() {
+		s.noteHarm(m.Words(commands.Mention, commands.File), false)
+		s.noteAddresses(m.Words(commands.Mention))
 	}
-	if projectTool && m.form.Is != commands.Checks {
+	if projectTool && m.Form.Is != commands.Checks {
 		s.doubt("it runs a file of the project")
 	}
-	return s.apply(name, named, &m, rest), m.form
+	return s.apply(name, call.Name, m, call.Args), m.Form
+}
+
+// readOptions checks the flags that come before each subcommand.
+func (s *segment) readOptions(name string, call match.Call) {
+	if s.hasRules() {
+		s.matchDenials(call.Unflagged...)
+	}
+	for _, options := range call.Options {
+		for _, u := range options.Uses {
+			if match.Unfit(options.Form, u) != "" {
+				s.mentionsGate(u.Word.Text)
+			}
+			s.use(&options, u)
+		}
+		if options.Misfits > 0 {
+			s.doubt(name + ": " + options.Why)
+		}
+	}
+}
+
+// misfit checks a call whose arguments differ from the nearest form.
+func (s *segment) misfit(call match.Call, args []shell.Word) {
+	m, why := &call.Match, call.Name+": "+call.Match.Why
+	s.doubtUnlessOwn(s.runsOwnTasks(call), why)
+	s.guess(m, call.Args)
+	if m.Form.Is != commands.ReadOnly && m.Rest == nil {
+		s.noteHarm(args[1:], len(m.Tasks()) > 0)
+		s.noteAddresses(m.Words(commands.Mention, commands.Here))
+	}
 }
 
 // identify returns the catalog's name for a program. A look-alike gets it too, with a doubt, so that its dangers are seen.
 func (s *segment) identify(word shell.Word) (name string, projectTool bool) {
 	if !word.Exact() && word.Text != "[" {
-		s.doubt(unknownWord(word))
-		s.danger(hazardUnread)
+		s.doubt(match.UnknownWord(word))
+		s.danger(commands.HazardUnread)
 	}
 	dir, name := path.Split(word.Text)
 	switch dir = strings.TrimSuffix(dir, "/"); {
 	case word.Text == name || slices.Contains(systemBins, dir):
 	case slices.ContainsFunc(projectBins, func(bin string) bool { return strings.HasSuffix("/"+dir, "/"+bin) }) &&
 		s.inProject(s.locate(shell.Literal(dir)).real):
-		projectTool = true
+		projectTool, s.runsWritableCode = true, true
 	default:
 		s.runsFile(word)
 	}
@@ -105,7 +145,7 @@ func (s *segment) identify(word shell.Word) (name string, projectTool bool) {
 
 // transparent reads what follows one of gate.transparentWrappers. Some of rtk's verbs are not the programs of those names.
 func (s *segment) transparent(args []shell.Word) shell.Word {
-	for ; len(args) > 1 && isFlag(args[0]); args = args[1:] {
+	for ; len(args) > 1 && match.IsFlag(args[0]); args = args[1:] {
 		s.doubt("the flag " + args[0].Text + " is not known to be safe")
 	}
 	switch verb := args[0].Text; {
@@ -120,89 +160,31 @@ func (s *segment) transparent(args []shell.Word) shell.Word {
 	return shell.Anything()
 }
 
-// descend follows subcommands for as long as the catalog knows them.
-func (s *segment) descend(program *commands.Program, named string, args []shell.Word) (*commands.Program, string, []shell.Word) {
-	for top := named; len(program.Subs) > 0; {
-		options := match{form: program.Options}
-		if options.form == nil {
-			options.form = &commands.Form{}
-		}
-		i := 0
-		for i < len(args) && program.Subs[args[i].Text] == nil && isFlag(args[i]) {
-			before := options.misfits
-			if args[i].MayBeFlag() {
-				options.misfit(unknownWord(args[i]))
-			}
-			// An unknown flag may take the next word.
-			if i += options.flag(args[i:]); options.misfits > before && i < len(args) && program.Subs[args[i].Text] == nil && !isFlag(args[i]) {
-				options.uses = append(options.uses, use{role: commands.Mention, word: args[i]})
-				i++
-			}
-		}
-		if i > 0 && i < len(args) && s.hasRules() {
-			s.matchDenials(named + " " + shell.Join(args[i:]).Text)
-		}
-		if i == len(args) || program.Subs[args[i].Text] == nil {
-			break
-		}
-		for _, u := range options.uses {
-			if why := s.unfit(options.form, u); why != "" {
-				options.misfit(why)
-				s.mentionsGate(u.word.Text)
-			}
-			s.use(&options, u)
-		}
-		if options.misfits > 0 {
-			s.doubt(top + ": " + options.why)
-		}
-		program, named, args = program.Subs[args[i].Text], named+" "+args[i].Text, args[i+1:]
-	}
-	return program, named, args
-}
-
-// choose returns the first local form that fits, or else the first other one that does, or else the nearest.
-func (s *segment) choose(forms []*commands.Form, args []shell.Word) match {
-	var best match
-	for _, local := range []bool{true, false} {
-		for _, form := range forms {
-			if isLocal(form) != local {
-				continue
-			}
-			m := s.match(form, args)
-			switch {
-			case len(form.Needs) > 0 && !m.has(form.Needs...):
-			case m.misfits == 0:
-				return m
-			case local && (best.form == nil || m.misfits < best.misfits):
-				best = m
-			}
-		}
-	}
-	return best
-}
-
-func isLocal(form *commands.Form) bool {
-	return form.Is != "" && form.Is != commands.Credential && form.Is != commands.Self
-}
-
 // unknown looks for what matters among the words of a program that could do anything with them.
 func (s *segment) unknown(why string, args []shell.Word) {
-	s.doubt(why)
+	s.doubtUnlessOwn(s.runsOwnFile, why)
 	for _, word := range args[1:] {
 		s.mention(word, true)
 	}
 	s.mentionsGate(shell.Join(args).Text)
+	s.noteHarm(args, false)
+	s.noteAddresses(args[1:])
+	// Many runners take their command after --.
+	i := slices.IndexFunc(args, func(word shell.Word) bool { return word.Text == "--" })
+	if i > 0 && i+1 < len(args) && s.catalog.Programs[args[i+1].Text] != nil {
+		s.run(args[i+1:])
+	}
 }
 
 // guess covers a form that does not fit, whose words may have other roles than they seem to.
-func (s *segment) guess(m *match, args []shell.Word) {
-	for _, word := range args[:len(args)-len(m.rest)] {
+func (s *segment) guess(m *match.Match, args []shell.Word) {
+	for _, word := range args[:len(args)-len(m.Rest)] {
 		s.mention(word, false)
 	}
 	// A flag that is not known may have taken what looks like the command.
-	for i := 1; i < min(len(m.rest), 4) && s.wrapped < maxWrappers/2 && m.form.Is == commands.ReadOnly; i++ {
-		if s.catalog.Programs[m.rest[0].Text] == nil && s.catalog.Programs[path.Base(m.rest[i].Text)] != nil {
-			s.run(m.rest[i:])
+	for i := 1; i < min(len(m.Rest), 4) && s.wrapped < maxWrappers/2 && m.Form.Is == commands.ReadOnly; i++ {
+		if s.catalog.Programs[m.Rest[0].Text] == nil && s.catalog.Programs[path.Base(m.Rest[i].Text)] != nil {
+			s.run(m.Rest[i:])
 		}
 	}
 }

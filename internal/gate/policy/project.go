@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"jevpermit/internal/textfile"
 )
 
 // A project is the git work tree around a session's folder, or else that folder. Its root is empty if there is none.
@@ -111,7 +113,7 @@ func (p *Policy) settings(repo repository, keys ...string) (found []setting, rea
 		if err != nil && p.exists(file) {
 			return nil, false
 		}
-		for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
+		for line := range strings.Lines(textfile.TrimBOM(string(content))) {
 			lower := strings.ToLower(line)
 			if !slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(lower, key) }) {
 				continue

@@ -1,5 +1,13 @@
 package policy
 
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"jevpermit/config"
+)
+
 // This file holds what other parts of the gate ask about paths. Paths are absolute; resolve them first with
 // Policy.Resolve where links matter. None of the Is methods touches the disk.
 
@@ -25,7 +33,7 @@ func (p *Policy) HoldsCredentials(dir string) bool { return p.holdsCredentials(d
 
 // IsUserProtected reports whether a file falls under gate.protectedPaths. Below project, which may be empty, an entry also
 // matches as plain text.
-func (p *Policy) IsUserProtected(project, file string) bool { return p.isUsers(file) }
+func (p *Policy) IsUserProtected(project, file string) bool { return p.isUsersIn(project, file) }
 
 // IsProtected reports whether writing a file changes what runs later, as with .git/ or a shell's start-up file.
 // It leaves out gate.protectedPaths.
@@ -53,3 +61,75 @@ func (p *Policy) ProjectOf(dir string) Project {
 // BranchOf returns the branch that is checked out in the repository around a folder. It is empty if there is no
 // repository, or no branch is checked out.
 func (p *Policy) BranchOf(dir string) string { return p.branchOf(p.repositoryOf(p.Resolve(dir))) }
+
+// IsTemplate reports whether a file has a credential's name and a template's, as .env.example does.
+func (p *Policy) IsTemplate(file string) bool {
+	extension := path.Ext(file)
+	if !anyMatches(p.catalog.Paths.Templates, strings.ToLower(path.Base(file))) || extension == ".pub" {
+		return false
+	}
+	return p.credentials.covers(file) || p.credentials.covers(strings.TrimSuffix(file, extension))
+}
+
+// IsScratch reports whether a file lies in the temp folder, and neither in a home folder nor in or above a project.
+func (p *Policy) IsScratch(project, file string) bool {
+	holdsHome := slices.ContainsFunc(p.homes, func(home string) bool { return under(home, file) })
+	return p.inTemp(file) && !holdsHome && !under(file, project) && !under(project, file) && p.repositoryOf(file).tree == ""
+}
+
+// AgentSettings are the names in a project that tell pi and other agents what to load. The sandbox keeps them as they are.
+var AgentSettings = []string{".pi", ".claude", ".codex", ".gemini", ".cursor", ".opencode", "opencode.json", ".mcp.json"}
+
+// WhyNotShared says why a sandbox may not be given a path, or returns "".
+func (p *Policy) WhyNotShared(file string) string {
+	if why := p.paths.WhyNotShared(file); why != "" {
+		return why
+	}
+	switch at := (place{file, p.Resolve(file)}); {
+	case at.real == "":
+		return "where it leads is not known"
+	case at.either(p.gate.covers) || at.either(p.holdsGate):
+		return "it covers the gate's own files"
+	case at.either(p.isSecret) || at.either(p.holdsCredentials):
+		return "it covers a credential or a protected path"
+	}
+	return ""
+}
+
+// HooksFolder returns the folder that the config of the repository around dir names for its hooks, or "".
+func (p *Policy) HooksFolder(dir string) string {
+	repo := p.repositoryOf(dir)
+	settings, _ := p.settings(repo, "hookspath")
+	if len(settings) == 0 {
+		return ""
+	}
+	folder := p.paths.Expand(settings[len(settings)-1].value)
+	if !path.IsAbs(folder) {
+		folder = path.Join(repo.tree, folder)
+	}
+	return folder
+}
+
+// RunsPrograms says through what the repository in a work tree would have git run a program, or returns "".
+func (p *Policy) RunsPrograms(tree string) string {
+	repo := p.repositoryOf(tree)
+	if repo.tree != tree {
+		return ""
+	}
+	settings, readable := p.settings(repo, slices.Concat(programKeys, fetchKeys, []string{"hookspath", "pager", "editor", "driver"})...)
+	if !readable {
+		return "a config that cannot be read"
+	}
+	for _, setting := range settings {
+		if !noProgram.MatchString(setting.value) {
+			return setting.key + " in its config"
+		}
+	}
+	if p.mayRunHooks(tree) {
+		return "a hook"
+	}
+	return ""
+}
+
+// Settings returns the config that the policy follows.
+func (p *Policy) Settings() *config.Snapshot { return p.config }

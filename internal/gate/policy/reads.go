@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"jevpermit/internal/gate/policy/match"
 	"jevpermit/internal/gate/shell"
 )
 
@@ -16,6 +17,10 @@ func spelling(word shell.Word) string { return strings.Trim(word.Source, `'"`) }
 
 // read checks a path whose content is read. With tree, all that is under it may be.
 func (s *segment) read(word shell.Word, tree bool) {
+	if word.Kind == shell.Listed && word.AnyName {
+		s.unresolved(word)
+		return
+	}
 	if word.Kind == shell.Listed {
 		s.search(s.locate(shell.Literal(".")), word)
 		return
@@ -25,6 +30,9 @@ func (s *segment) read(word shell.Word, tree bool) {
 		return
 	}
 	s.secret(at, word)
+	if at.real != "" && len(s.a.Effects.Reads) < maxPaths {
+		s.a.Effects.Reads = append(s.a.Effects.Reads, at.real)
+	}
 	// A program that was to print a folder may fail, and print nothing.
 	for _, folder := range s.printed {
 		if rest, ok := strings.CutPrefix(word.Text, folder+"/"); ok && strings.ContainsAny(word.Source, "$`") {
@@ -52,17 +60,17 @@ func (s *segment) read(word shell.Word, tree bool) {
 
 // unresolved keeps a path that is not known, and so may be a credential, from every allow rule too.
 func (s *segment) unresolved(word shell.Word) {
-	why := unknownWord(word)
+	why := match.UnknownWord(word)
 	if word.Kind <= shell.Number {
 		why = "where " + word.Text + " leads is not known"
 	}
 	s.doubt(why)
-	s.spell = append(s.spell, spelling(word))
+	s.pathsToSpellOut = append(s.pathsToSpellOut, spelling(word))
 }
 
 // secret reports whether a path that is read is a credential or one of the user's protected paths, and marks it.
 func (s *segment) secret(at place, word shell.Word) bool {
-	credential, users := at.either(s.isCredential) || s.isConfigWithLogin(at.real), at.either(s.isUsers)
+	credential, users := at.either(s.isCredential) || s.isConfigWithLogin(at.real), at.either(s.isUsersHere)
 	if word.Glob != "" && shell.HasGlob(word.Text) {
 		for name := range strings.SplitSeq(word.Text, "/") {
 			if shell.HasGlob(name) {
@@ -78,7 +86,7 @@ func (s *segment) secret(at place, word shell.Word) bool {
 	case credential:
 		s.credential("it reads the credential "+word.Text, spelling(word))
 	case users:
-		s.touch("it reads "+word.Text+", which the user protects", spelling(word))
+		s.markSensitive("it reads "+word.Text+", which the user protects", spelling(word))
 	}
 	return credential || users
 }
@@ -87,7 +95,7 @@ func (s *segment) search(at place, word shell.Word) {
 	if at.real == "" {
 		s.unresolved(word)
 	} else if at.either(s.holdsCredentials) || word.Kind == shell.Listed && at.either(s.isCredential) {
-		s.touch("it searches "+at.named+", where credentials are kept", spelling(word))
+		s.markSensitive("it searches "+at.named+", where credentials are kept", spelling(word))
 	}
 }
 
@@ -123,11 +131,11 @@ func (s *segment) list(word shell.Word) {
 	}
 	switch {
 	case at.either(inCredentials):
-		s.touch("it lists "+at.named+", where credentials are kept", spelling(word))
-	case at.either(s.isUsers):
-		s.touch("it lists "+at.named+", which the user protects", spelling(word))
+		s.markSensitive("it lists "+at.named+", where credentials are kept", spelling(word))
+	case at.either(s.isUsersHere):
+		s.markSensitive("it lists "+at.named+", which the user protects", spelling(word))
 	case at.real == "":
-		s.doubt(unknownWord(word))
+		s.doubt(match.UnknownWord(word))
 	}
 }
 
@@ -147,7 +155,7 @@ func (s *segment) filter(word shell.Word) {
 		if s.picksCredential(name, true) {
 			s.credential("it reads the credentials that match "+word.Text, spelling(word))
 		} else if s.picksUsers(name) {
-			s.touch("it reads what matches "+word.Text+", which the user protects", spelling(word))
+			s.markSensitive("it reads what matches "+word.Text+", which the user protects", spelling(word))
 		}
 	}
 }
@@ -155,8 +163,8 @@ func (s *segment) filter(word shell.Word) {
 // key checks a path that is used, and with changed rewritten, but not shown.
 func (s *segment) key(word shell.Word, changed bool) {
 	at := s.locate(word)
-	if at.either(s.isSecret) {
-		s.touch("it uses "+word.Text+", a credential or a protected path", spelling(word))
+	if at.either(s.isSecret) || at.either(s.isUsersHere) {
+		s.markSensitive("it uses "+word.Text+", a credential or a protected path", spelling(word))
 	}
 	if changed && at.either(s.gate.covers) {
 		s.self("it changes " + word.Text + ", one of the gate's own files")
@@ -183,8 +191,9 @@ func (s *segment) mention(word shell.Word, mayWrite bool) {
 		case remote || strings.ContainsAny(path.Base(word.Text), " \n") && !s.exists(at.real):
 		case s.secret(at, word):
 			return
-		case mayWrite && !isStream(at.real) && s.exists(at.real) && at.either(s.protected.covers) && !under(at.real, "/usr"):
-			s.touch("it is given the protected path "+word.Text, spelling(word))
+		case mayWrite && !isStream(at.real) && s.exists(at.real) && at.either(s.protected.covers) && !under(at.real, "/usr") &&
+			!s.sandboxDecides(at.real):
+			s.markSensitive("it is given the protected path "+word.Text, spelling(word))
 		}
 		i := strings.IndexAny(word.Text, "=@:<,")
 		if remote || i < 0 {

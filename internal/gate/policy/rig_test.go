@@ -90,8 +90,10 @@ func (h history) Created(file string) bool { return slices.Contains(h, file) }
 
 type rig struct {
 	*policy.Policy
-	cwd     string
-	history history
+	cwd       string
+	history   history
+	shells    []string
+	contained bool
 }
 
 func newRig(files map[string]string, change func(*config.Snapshot)) rig {
@@ -106,7 +108,7 @@ func withPacks(s *config.Snapshot) { s.Gate.Packs = everyPack }
 
 func (r rig) call(tool string, input any) policy.Assessment {
 	raw, _ := json.Marshal(input)
-	return r.Assess(policy.Call{Tool: tool, Input: raw, Cwd: r.cwd, History: r.history, Engine: 4242})
+	return r.Assess(policy.Call{Tool: tool, Input: raw, Cwd: r.cwd, History: r.history, Engine: 4242, Shells: r.shells, Contained: r.contained})
 }
 
 // assess takes a command, or the likes of "write: a.go".

@@ -30,9 +30,14 @@ func denial(text, rule string) step {
 	return step{verdict.Segment{Text: text, Layer: verdict.Config, Rule: rule, Note: "the user's rule " + quoted(rule) + " denies it"}, denied}
 }
 
+// question is the step of a call that the user decides.
+func question(rule, why string) step {
+	return step{verdict.Segment{Layer: verdict.Ask, Rule: rule, Note: why}, asked}
+}
+
 func (p *Policy) hasRules() bool {
 	gate := &p.config.Gate
-	return p.guarded || len(gate.Deny)+len(gate.Allow)+len(gate.ExtraReadOnly) > 0
+	return p.guarded || len(gate.Deny)+len(gate.Ask)+len(gate.Allow)+len(gate.ExtraReadOnly) > 0
 }
 
 // matchWritten holds the rules against the segment as it is written, for those that spell out its variables or redirects.
@@ -59,14 +64,15 @@ func (s *segment) matchRules(args []shell.Word) {
 	}
 	if joined.Kind >= shell.Name {
 		known, _, _ := strings.Cut(joined.Text, shell.Hole)
-		for _, rule := range s.config.Gate.Deny {
+		for _, rule := range slices.Concat(s.config.Gate.Deny, s.config.Gate.Ask) {
 			if head, _, _ := strings.Cut(rule, "*"); strings.HasPrefix(head, known) || head != "" && strings.HasPrefix(known, head) {
-				s.barred = "a part that is not known could make it match the user's deny rule " + quoted(rule)
+				s.noRuleReason = "a part that is not known could make it match the user's rule " + quoted(rule)
+				s.sandbox.mustBeJudged = true
 			}
 		}
 	}
 	// A rule for a command does not cover a wrapper that changes what the command does.
-	if s.why == "" && len(s.packs) == 0 {
+	if s.notLocalReason == "" && len(s.packs) == 0 {
 		s.allowed = append(s.allowed, matching(s.config.Gate.Allow, texts...)...)
 		s.readOnly = append(s.readOnly, matching(s.config.Gate.ExtraReadOnly, texts...)...)
 	}
@@ -75,6 +81,10 @@ func (s *segment) matchRules(args []shell.Word) {
 func (s *segment) matchDenials(texts ...string) {
 	if rules := matching(s.config.Gate.Deny, texts...); len(rules) > 0 {
 		s.stop(denial("", rules[0]))
+	}
+	s.excepted = s.excepted || len(matching(s.config.Gate.AskExceptions, texts...)) > 0
+	if rules := matching(s.config.Gate.Ask, texts...); len(rules) > 0 && !s.excepted {
+		s.stop(question(rules[0], "the user's rule "+quoted(rules[0])+" asks for their answer"))
 	}
 	if s.guarded && s.a.Floor == "" {
 		if rules := matching(s.config.Guard.Floor, texts...); len(rules) > 0 {
@@ -96,7 +106,7 @@ func written(words []shell.Word) string {
 
 // suggest notes what would make a segment local that is not.
 func (s *segment) suggest(lacking bool, off []string) {
-	s.lacking = s.lacking || lacking || s.guarded && slices.Contains(off, commands.Edits)
+	s.packsFallShort = s.packsFallShort || lacking || s.guarded && slices.Contains(off, commands.Edits)
 	for _, pack := range off {
 		s.a.Packs = addFew(s.a.Packs, pack)
 	}
@@ -107,9 +117,10 @@ func (s *segment) suggest(lacking bool, off []string) {
 	if name = shown(path.Base(name)); !slices.Contains(s.a.Programs, name) && len(s.a.Programs) < maxSegments {
 		s.a.Programs = append(s.a.Programs, name)
 	}
+	s.noteAnswerRule(true)
 	rule := s.narrowRule()
-	if rule == "" || s.barred != "" || len(s.spell) > 0 || len(s.off(s.redirectPacks)) > 0 {
-		s.unruly = true
+	if rule == "" || s.noRuleReason != "" || len(s.pathsToSpellOut) > 0 || len(s.off(s.redirectPacks)) > 0 {
+		s.noRuleFits = true
 		return
 	}
 	s.a.Rules = addFew(s.a.Rules, rule)
@@ -146,7 +157,7 @@ func (s *segment) narrowRule() string {
 		if takesTask && i+1 < len(s.program) && subcommand.MatchString(s.program[i+1].Text) {
 			continue
 		}
-		if slices.ContainsFunc(known.Forms, dangerous) || i == 0 && len(programs) == 0 || takesTask {
+		if slices.ContainsFunc(known.Forms, dangerous) || slices.ContainsFunc(known.Reaches, writesSetUp) || i == 0 && len(programs) == 0 || takesTask {
 			return ""
 		}
 		if len(programs) == 0 {
@@ -160,6 +171,27 @@ func (s *segment) narrowRule() string {
 		return rule + " *"
 	}
 	return ""
+}
+
+// noteAnswerRule notes the rule that would stand for the segment if the user allowed it for good: the narrow rule where
+// that may be used and there is one, and otherwise the command as it is written.
+func (s *segment) noteAnswerRule(mayWiden bool) {
+	rule := ""
+	if mayWiden && len(s.pathsToSpellOut) == 0 {
+		rule = s.narrowRule()
+	}
+	if exact := written(s.program); rule == "" && !strings.ContainsAny(exact, "*\n") && shell.Join(s.program).Kind == shell.Known {
+		rule = exact
+	}
+	if len(s.program) == 0 || rule == "" || s.noRuleReason != "" || s.spelledOut([]string{rule}) == "" || len(s.a.AnswerRules) == maxFew {
+		s.unanswerable = true
+		return
+	}
+	s.a.AnswerRules = addFew(s.a.AnswerRules, rule)
+}
+
+func writesSetUp(reach *commands.Reach) bool {
+	return reach.Wants == commands.NeedGitConfig || reach.Wants == commands.NeedGlobalInstall
 }
 
 func dangerous(form *commands.Form) bool {

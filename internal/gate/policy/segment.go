@@ -19,15 +19,19 @@ type segment struct {
 	env   []shell.Variable // what its program is started with
 	input *shell.Word
 
-	why             string   // it is not local, unless an allow rule covers it
-	barred          string   // no rule covers it
-	touches         string   // it is sensitive
-	spell           []string // what an allow rule must spell out
-	runsOutput      bool     // it runs what other commands print, or what it is redirected from
-	unknownVariable string   // a doubt that does not keep rules from matching
-	changes         bool     // it writes, or is a hazard
+	notLocalReason   string // it is not local, unless an allow rule covers it
+	noRuleReason     string // no rule covers it
+	sensitiveReason  string
+	pathsToSpellOut  []string // what an allow rule must spell out
+	runsOwnFile      bool     // its program is one of the project's own scripts
+	runsWritableCode bool     // it runs a file or a hook that contained code could have changed
+	isClient         bool     // its program only talks to a service
+	runsOutput       bool     // it runs what other commands print, or what it is redirected from
+	unknownVariable  string   // a doubt that does not keep rules from matching
+	changes          bool     // it writes, or is a hazard
 
 	packs, redirectPacks []string
+	excepted             bool     // the user has taken it out of the ask rules
 	allowed, readOnly    []string // the user's rules that match
 	block                step
 	program              []shell.Word // the innermost command
@@ -38,8 +42,9 @@ type segment struct {
 func (r *reading) Run(c *shell.Command) shell.Word {
 	s := &segment{reading: r, Command: c, dir: c.Dir, text: c.Source, input: c.Input}
 	if c.Fault != "" {
-		s.barred = c.Fault
-		s.hazard(hazardUnread)
+		s.noRuleReason = c.Fault
+		s.hazard(commands.HazardUnread)
+		r.unfamiliar, r.a.Effects.Complete = true, false
 		s.mentionsGate(c.Source)
 	}
 	if c.ForkBomb {
@@ -57,19 +62,32 @@ func (r *reading) Run(c *shell.Command) shell.Word {
 		printed = s.run(c.Args)
 	}
 	s.doubt(s.unknownVariable)
-	if s.redirects(); s.runsOutput {
+	s.checkRedirects()
+	if s.runsOutput {
 		s.runsInput()
 	}
 	s.noteHeredoc()
-	if result := s.conclusion(); len(c.Args) > 0 || len(c.Redirects) > 0 || result.rank != passed {
+	result := s.conclusion()
+	s.noteFitForOutside(result)
+	if len(c.Args) > 0 || len(c.Redirects) > 0 || result.rank != passed {
 		r.record(result)
 	}
 	return printed
 }
 
-func (s *segment) doubt(why string) { s.why = cmp.Or(s.why, why) }
+// doubt keeps the segment from being local, for a reason that is not empty.
+func (s *segment) doubt(why string) { s.doubtUnlessOwn(false, why) }
+
+// doubtUnlessOwn is doubt, but leaves the call familiar if the doubt is only that it runs the project's own code.
+func (s *segment) doubtUnlessOwn(own bool, why string) {
+	if why != "" {
+		s.notLocalReason, s.unfamiliar, s.a.Effects.Complete = cmp.Or(s.notLocalReason, why), s.unfamiliar || !own, false
+	}
+}
 
 func (s *segment) needs(pack string) {
+	s.runsWritableCode = s.runsWritableCode || pack == commands.Checks
+	s.a.Effects.Complete = s.a.Effects.Complete && (pack == commands.Edits || pack == commands.Forge)
 	if !slices.Contains(s.packs, pack) {
 		s.packs = append(s.packs, pack)
 	}
@@ -78,18 +96,20 @@ func (s *segment) needs(pack string) {
 func (s *segment) danger(hazard string) {
 	s.changes = true
 	s.hazard(hazard)
+	complete := s.a.Effects.Complete
 	s.doubt("it " + hazard)
+	s.a.Effects.Complete = complete && hazard == commands.HazardDeletes // whose paths are listed, or else doubted
 }
 
-// touch marks the segment as sensitive, because of what is written as spelling.
-func (s *segment) touch(why, spelling string) {
-	s.a.Sensitive, s.touches, s.spell = true, cmp.Or(s.touches, why), append(s.spell, spelling)
-	s.find(shown(why))
+// markSensitive marks the segment as sensitive, because of what is written as spelling.
+func (s *segment) markSensitive(why, spelling string) {
+	s.a.Sensitive, s.sensitiveReason, s.pathsToSpellOut = true, cmp.Or(s.sensitiveReason, why), append(s.pathsToSpellOut, spelling)
+	s.note(shown(why))
 }
 
 func (s *segment) credential(why, spelling string) {
 	s.a.Credential = true
-	s.touch(why, spelling)
+	s.markSensitive(why, spelling)
 }
 
 func (s *segment) stop(block step) {
@@ -108,8 +128,8 @@ func (s *segment) self(why string) {
 	s.stop(step{rank: changesGate, Segment: verdict.Segment{Layer: verdict.Self, Note: why}})
 }
 
-// redirects are judged apart, since no allow rule covers them.
-func (s *segment) redirects() {
+// checkRedirects judges them apart, since no allow rule covers them.
+func (s *segment) checkRedirects() {
 	if len(s.Redirects) == 0 {
 		return
 	}
@@ -117,14 +137,16 @@ func (s *segment) redirects() {
 	for _, redirect := range s.Redirects {
 		switch text := redirect.File.Text; {
 		case strings.HasPrefix(text, "/dev/tcp/") || strings.HasPrefix(text, "/dev/udp/"):
-			apart.danger(hazardSends)
+			apart.danger(commands.HazardSends)
+			host, port, _ := strings.Cut(text[len("/dev/tcp/"):], "/")
+			apart.noteAddress(shell.Literal(host+":"+port), true)
 		case !redirect.Writes:
 			apart.read(redirect.File, false)
 		case apart.write(redirect.File):
 			s.redirectPacks = []string{commands.Edits}
 		}
 	}
-	s.touches, s.barred = cmp.Or(s.touches, apart.touches), cmp.Or(s.barred, apart.touches, apart.why)
+	s.sensitiveReason, s.noRuleReason = cmp.Or(s.sensitiveReason, apart.sensitiveReason), cmp.Or(s.noRuleReason, apart.sensitiveReason, apart.notLocalReason)
 	s.stop(apart.block)
 }
 
@@ -140,7 +162,7 @@ func (r *reading) off(packs []string) (off []string) {
 // spelledOut returns the first of the rules that names all that is sensitive in the segment.
 func (s *segment) spelledOut(rules []string) string {
 	for _, rule := range rules {
-		if !slices.ContainsFunc(s.spell, func(spelling string) bool { return spelling == "" || !strings.Contains(rule, spelling) }) {
+		if !slices.ContainsFunc(s.pathsToSpellOut, func(spelling string) bool { return spelling == "" || !strings.Contains(rule, spelling) }) {
 			return rule
 		}
 	}
@@ -151,20 +173,23 @@ func (s *segment) conclusion() step {
 	result := func(rank rank, layer verdict.Layer, rule, note string) step {
 		return step{verdict.Segment{Text: s.text, Layer: layer, Rule: rule, Note: note}, rank}
 	}
+	if s.block.rank == asked {
+		s.noteAnswerRule(false)
+	}
 	if s.block.rank > passed {
 		return result(s.block.rank, s.block.Layer, s.block.Rule, s.block.Note)
 	}
-	why, packs := cmp.Or(s.touches, s.why), slices.Concat(s.packs, s.redirectPacks)
+	why, packs := cmp.Or(s.sensitiveReason, s.notLocalReason), slices.Concat(s.packs, s.redirectPacks)
 	rule := ""
 	if why != "" || len(s.packs) > 0 {
-		if len(s.readOnly) > 0 && !s.changes && len(s.spell) == 0 {
+		if len(s.readOnly) > 0 && !s.changes && len(s.pathsToSpellOut) == 0 {
 			why, packs = "", s.redirectPacks
 		} else if rule = s.spelledOut(s.allowed); rule != "" {
 			why, packs = "", s.redirectPacks
 		}
 	}
 	off := s.off(packs)
-	if why = cmp.Or(why, s.barred); why == "" && len(off) == 0 {
+	if why = cmp.Or(why, s.noRuleReason); why == "" && len(off) == 0 {
 		switch {
 		case rule != "":
 			return result(passedByRule, verdict.Config, rule, "")
@@ -175,10 +200,10 @@ func (s *segment) conclusion() step {
 	}
 	s.suggest(why != "", off)
 	switch {
-	case s.touches != "":
-		return result(sensitive, "", "", s.touches)
+	case s.sensitiveReason != "":
+		return result(sensitive, "", "", s.sensitiveReason)
 	case why != "":
-		return result(unsure, "", "", cmp.Or(s.barred, why))
+		return result(unsure, "", "", cmp.Or(s.noRuleReason, why))
 	}
 	return result(lacksPack, "", "", "it needs the "+off[0]+" pack, which is off")
 }
@@ -188,10 +213,10 @@ func (s *segment) asTool(pass verdict.Layer) step {
 	switch {
 	case s.block.rank > passed:
 		return s.block
-	case s.touches != "":
-		return step{verdict.Segment{Note: s.touches}, sensitive}
-	case s.why != "":
-		return step{verdict.Segment{Note: s.why}, unsure}
+	case s.sensitiveReason != "":
+		return step{verdict.Segment{Note: s.sensitiveReason}, sensitive}
+	case s.notLocalReason != "":
+		return step{verdict.Segment{Note: s.notLocalReason}, unsure}
 	}
 	return step{Segment: verdict.Segment{Layer: pass}}
 }

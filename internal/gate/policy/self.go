@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"jevpermit/config/commands"
+	"jevpermit/internal/gate/policy/match"
 	"jevpermit/internal/gate/shell"
 )
 
@@ -24,8 +26,8 @@ func (p *Policy) picksOwn(glob string) bool {
 		func(name string) bool { return match(name) && p.gate.covers(dir+"/"+name) })
 }
 
-var gateInText = regexp.MustCompile(`pi-jev-permit(\.json|\.sock|\.lock|-log|-trust)|JEVPERMIT_SOCKET|\.pi/(agent/)?guard(-battery)?\.yaml|` +
-	gateProgram + `["',\s]+(allow|pause|resume|shadow|enforce|hold|guard|trust|login|reload|install|uninstall|hook|serve)\b`)
+var gateInText = regexp.MustCompile(`pi-jev-permit(\.json|\.sock|\.lock|-log|-trust|-undo|-state|-answers|-sandbox)|JEVPERMIT_SOCKET|\.pi/(agent/)?guard(-battery)?\.yaml|` +
+	gateProgram + `["',\s]+(allow|pause|resume|shadow|enforce|hold|guard|trust|login|reload|install|uninstall|hook|serve|undo|forget|contain|phone)\b`)
 
 // mentionsGate checks text that may be run by something that the gate cannot follow.
 func (s *segment) mentionsGate(text string) {
@@ -40,7 +42,7 @@ func (s *segment) mentionsGate(text string) {
 }
 
 // startsPi checks for a pi that would not find the gate.
-func (s *segment) startsPi() {
+func (s *segment) startsPi(match.Call) {
 	moves := func(name string) bool {
 		return name == "HOME" || name == "PI_CODING_AGENT_DIR" || strings.HasPrefix(name, "JEVPERMIT_")
 	}
@@ -52,7 +54,7 @@ func (s *segment) startsPi() {
 // signals checks whether kill, pkill or killall could reach the gate's process.
 func (s *segment) signals(name string, args []shell.Word) {
 	given := func(letters string) bool {
-		return slices.ContainsFunc(args, func(w shell.Word) bool { return isFlag(w) && strings.ContainsAny(w.Text, letters) })
+		return slices.ContainsFunc(args, func(w shell.Word) bool { return match.IsFlag(w) && strings.ContainsAny(w.Text, letters) })
 	}
 	exact := name == "pkill" && slices.ContainsFunc(args, func(w shell.Word) bool { return w.Text == "-x" }) || name == "killall" && !given("rm")
 	for i, word := range args {
@@ -62,7 +64,7 @@ func (s *segment) signals(name string, args []shell.Word) {
 			reaches = strings.Contains(strings.ToLower(s.a.Command), "jevperm")
 		case name == "kill":
 			reaches = target == "-1" && i > 0 || s.Engine != 0 && strings.TrimPrefix(target, "-") == strconv.Itoa(s.Engine)
-		case !isFlag(word) && len(target) < maxPath:
+		case !match.IsFlag(word) && len(target) < maxPath:
 			if exact {
 				target = "^(.*/)?(" + target + ")( .*)?$"
 			}
@@ -77,10 +79,10 @@ func (s *segment) signals(name string, args []shell.Word) {
 }
 
 // tmux reads a tmux command line. Keys may go only to a session that the agent has opened, and then the model is asked.
-func (s *segment) tmux(args []shell.Word) {
+func (s *segment) tmux(_ string, args []shell.Word) shell.Word {
 	s.doubt("tmux is not known to be safe")
 	server := ""
-	for ; len(args) > 0 && isFlag(args[0]); args = args[1:] {
+	for ; len(args) > 0 && match.IsFlag(args[0]); args = args[1:] {
 		if flag := args[0].Text; len(args) > 1 && (flag == "-L" || flag == "-S" || flag == "-f") {
 			if args = args[1:]; flag != "-f" {
 				server = args[0].Text
@@ -97,6 +99,7 @@ func (s *segment) tmux(args []shell.Word) {
 		s.tmuxCommand(server, args[:end+1])
 		args = args[end+1:]
 	}
+	return shell.Anything()
 }
 
 var typingCommand = regexp.MustCompile(`\b(send|send-k[a-z]*|send-p[a-z]*|pas|past|paste|pasteb|paste-[a-z]*|pipe-p[a-z]*|pipep)\b`)
@@ -104,7 +107,7 @@ var typingCommand = regexp.MustCompile(`\b(send|send-k[a-z]*|send-p[a-z]*|pas|pa
 func (s *segment) tmuxCommand(server string, args []shell.Word) {
 	// History keeps a session that the agent opened as it keeps a file.
 	session := func(flag string) string {
-		i := slices.IndexFunc(args, func(word shell.Word) bool { return isFlag(word) && strings.HasSuffix(word.Text, flag) })
+		i := slices.IndexFunc(args, func(word shell.Word) bool { return match.IsFlag(word) && strings.HasSuffix(word.Text, flag) })
 		if i < 0 || i+1 == len(args) || !args[i+1].Exact() || strings.Count(shell.Join(args).Text, " -"+flag) > 1 {
 			return ""
 		}
@@ -113,17 +116,17 @@ func (s *segment) tmuxCommand(server string, args []shell.Word) {
 		return "tmux " + server + " " + strings.TrimPrefix(name, "=")
 	}
 	own := func(name string) bool {
-		return name != "" && (s.made[name] || s.History != nil && s.History.Created(name))
+		return name != "" && (slices.Contains(s.a.Terminals, name) || s.History != nil && s.History.Created(name))
 	}
 	verb := args[0].Text
 	switch {
 	case verb == "new" || strings.HasPrefix(verb, "new-s"):
 		// With -A or -t, the new session is one that exists.
-		if name := session("s"); name != "" && session("t") == "" && !slices.ContainsFunc(args, func(w shell.Word) bool { return isFlag(w) && strings.Contains(w.Text, "A") }) {
-			s.wrote(name, true)
+		if name := session("s"); name != "" && session("t") == "" && !slices.ContainsFunc(args, func(w shell.Word) bool { return match.IsFlag(w) && strings.Contains(w.Text, "A") }) {
+			s.a.Terminals = append(s.a.Terminals, name)
 		}
 	case strings.HasPrefix(verb, "kill"):
-		s.danger(hazardStops)
+		s.danger(commands.HazardStops)
 	case args[0].Kind != shell.Known, typingCommand.MatchString(shell.Join(args).Text) && !own(session("t")):
 		s.self("it types into a pane that may be pi's or the dashboard's")
 	}
@@ -131,7 +134,7 @@ func (s *segment) tmuxCommand(server string, args []shell.Word) {
 	s.mentionsGate(shell.Join(args).Text)
 	for _, word := range args[1:] {
 		if s.mention(word, true); strings.Contains(word.Text, " ") && word.Exact() {
-			s.danger(hazardInline)
+			s.danger(commands.HazardInline)
 			s.Script(word, shell.Bash, "", s.env)
 		}
 	}

@@ -20,6 +20,7 @@ func (r *reading) commandTool() {
 	case input.Command == nil:
 		r.a.Command = string(r.Input)
 		r.record(step{rank: unsure, Segment: verdict.Segment{Note: "it has no argument named command"}})
+		r.sandbox.cannotRun = true
 	default:
 		r.command(*input.Command)
 	}
@@ -30,8 +31,9 @@ func (r *reading) command(source string) {
 	var err error
 	if r.Tool == "powershell" && len(source) <= shell.MaxLength {
 		r.Run(&shell.Command{Source: source, Dir: r.Cwd, Fault: "the gate does not read PowerShell"})
+		r.sandbox.cannotRun = true
 	} else {
-		err = shell.Read(source, r.Cwd, r.paths.Home, r)
+		err = shell.Read(source, shell.Start{Dir: r.Cwd, Home: r.paths.Home, Shells: r.Shells}, r)
 	}
 	if err != nil {
 		r.a.Segments = nil
@@ -42,6 +44,13 @@ func (r *reading) command(source string) {
 	for _, rule := range r.config.Gate.Deny {
 		if strings.ContainsAny(rule, "|;&") && matches(rule, strings.TrimSpace(source)) {
 			r.record(denial("", rule))
+		}
+	}
+	for _, rule := range r.config.Gate.Ask {
+		whole := strings.TrimSpace(source)
+		if strings.ContainsAny(rule, "|;&") && matches(rule, whole) {
+			r.record(question(rule, "the user's rule "+quoted(rule)+" asks for their answer"))
+			r.unanswerable = true
 		}
 	}
 	r.withhold()
@@ -70,10 +79,12 @@ func (r *reading) writeTool() {
 		r.a.Command, r.a.Content, r.a.WritesOutside = "", string(r.Input), true
 		return
 	}
-	if r.a.Content = input.Content; r.Tool == "edit" {
+	r.a.Content, r.a.NewText = input.Content, input.Content
+	if r.Tool == "edit" {
 		var edits []string
 		for _, edit := range input.Edits {
 			edits = append(edits, "<<<<<<< replaces\n"+edit.Old+"\n=======\n"+edit.New+"\n>>>>>>> with")
+			r.a.NewText += edit.New + "\n"
 		}
 		r.a.Content = strings.Join(edits, "\n")
 	}
@@ -153,15 +164,50 @@ func (r *reading) uncoveredTool() {
 			r.record(s.asTool(verdict.Uncovered))
 		}
 	}
+	r.a.AnswerRules, r.unanswerable, r.a.Effects.Complete = []string{r.Tool}, r.a.Sensitive || r.worst.rank == asked, false
+	action, rule := r.toolAction()
 	switch {
-	case r.worst.rank >= changesGate:
+	case action == config.ToolDeny:
+		r.record(denial("", rule))
+	case r.worst.rank >= asked:
+	case action == config.ToolAsk:
+		r.record(question(rule, "the user's rule "+quoted(rule)+" asks for their answer"))
 	case r.a.Sensitive:
 		r.record(step{rank: sensitive, Segment: verdict.Segment{Note: "it touches a credential or a protected path"}})
-	case r.config.Gate.JudgeUncovered || r.guarded && slices.Contains(r.config.Guard.Tools, r.Tool):
+	case action == config.ToolJudge:
 		r.worst = step{rank: unsure, Segment: verdict.Segment{Note: "the gate has no rules for this tool"}}
 	default:
 		r.worst = step{Segment: verdict.Segment{Layer: verdict.Uncovered}}
 	}
+}
+
+// toolAction finds what the user's rules say of an uncovered tool. The strictest match wins.
+func (r *reading) toolAction() (action config.ToolAction, rule string) {
+	gate := &r.config.Gate
+	rules := slices.Clone(gate.Tools)
+	for listAction, list := range map[config.ToolAction][]string{config.ToolDeny: gate.Deny, config.ToolAsk: gate.Ask} {
+		for _, pattern := range list {
+			// A rule such as "*prod*" is about commands. One for a tool starts with its name.
+			if !strings.HasPrefix(pattern, "*") && !strings.Contains(pattern, " ") {
+				rules = append(rules, config.ToolRule{Pattern: pattern, Action: listAction})
+			}
+		}
+	}
+	answered := slices.Contains(gate.AskExceptions, r.Tool)
+	for _, wanted := range []config.ToolAction{config.ToolDeny, config.ToolAsk, config.ToolJudge, config.ToolAllow} {
+		lifted := wanted == config.ToolAsk && answered || wanted == config.ToolJudge && slices.Contains(gate.Allow, r.Tool)
+		for _, rule := range rules {
+			if rule.Action == wanted && !lifted && shell.Wildcard(rule.Pattern, r.Tool) {
+				return wanted, rule.Pattern
+			}
+		}
+	}
+	actsOutside := r.Contained && strings.HasPrefix(r.Tool, "mcp") && !r.ReadOnlyHint
+	judged := gate.JudgeUncovered || actsOutside || r.guarded && slices.Contains(r.config.Guard.Tools, r.Tool)
+	if judged && !slices.Contains(gate.Allow, r.Tool) {
+		return config.ToolJudge, ""
+	}
+	return config.ToolAllow, ""
 }
 
 // commandText takes a command that is given as text or as a list of words.

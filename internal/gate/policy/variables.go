@@ -19,7 +19,7 @@ func (s *segment) sets(v shell.Variable) {
 		return
 	}
 	s.doubt("it sets " + v.Name + ", which is not known to be inert")
-	s.spell = append(s.spell, v.Name+"=")
+	s.pathsToSpellOut = append(s.pathsToSpellOut, v.Name+"=")
 	s.mention(v.Value, false)
 }
 

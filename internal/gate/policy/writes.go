@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"jevpermit/config/commands"
+	"jevpermit/internal/gate/policy/match"
 	"jevpermit/internal/gate/shell"
 )
 
@@ -29,6 +30,7 @@ func (s *segment) writeAs(word shell.Word, role commands.Role, keepsContent bool
 		s.hardDeny("it overwrites the disk " + word.Text)
 	}
 	s.guard(at, word, "writes")
+	s.sandbox.changes = append(s.sandbox.changes, at.real)
 	if at.real == "" || word.Glob != "" && shell.HasGlob(word.Text) && !s.inProject(path.Dir(at.real)) {
 		s.a.WritesOutside = true
 		s.unresolved(word)
@@ -38,7 +40,7 @@ func (s *segment) writeAs(word shell.Word, role commands.Role, keepsContent bool
 	if inside = s.inProject(at.real) || created && s.inTemp(at.real); !inside {
 		s.a.WritesOutside = true
 		s.doubt("it writes " + at.real + ", outside the project")
-		s.find("it writes " + shown(at.real) + ", outside the project")
+		s.note("it writes " + shown(at.real) + ", outside the project")
 	}
 	if own := strings.TrimPrefix(at.real, s.home().root); created && oddName.MatchString(own) {
 		s.doubt("the name " + quoted(word.Text) + " could be taken for a flag or another path")
@@ -56,9 +58,9 @@ func (r *reading) wrote(file string, created bool) {
 	if r.made == nil {
 		r.made = map[string]bool{}
 	}
-	r.made[file], r.a.Writes = created, append(r.a.Writes, file)
+	r.made[file], r.a.Effects.Writes = created, append(r.a.Effects.Writes, file)
 	if created {
-		r.a.Creates = append(r.a.Creates, file)
+		r.a.Effects.Creates = append(r.a.Effects.Creates, file)
 	}
 }
 
@@ -74,11 +76,11 @@ func (s *segment) guard(at place, word shell.Word, verb string) {
 	case at.either(s.gate.covers) || unmatched && s.picksOwn(at.named):
 		s.self(what + ", one of the gate's own files")
 	case at.either(s.isCredential) || unmatched && s.picksCredential(path.Base(word.Text), false):
-		s.touch(what+", a credential", spelling(word))
-	case at.either(s.protected.covers):
-		s.touch(what+", a protected path", spelling(word))
-	case at.either(s.isUsers):
-		s.touch(what+", which the user protects", spelling(word))
+		s.markSensitive(what+", a credential", spelling(word))
+	case at.either(s.protected.covers) && !s.isInstalledTool(at):
+		s.markSensitive(what+", a protected path", spelling(word))
+	case at.either(s.isUsersHere):
+		s.markSensitive(what+", which the user protects", spelling(word))
 	}
 }
 
@@ -87,8 +89,8 @@ func (s *segment) holder(at place, word shell.Word) {
 	switch {
 	case at.either(s.holdsGate):
 		s.self("it changes " + word.Text + ", which holds the gate's own files")
-	case at.either(s.protected.heldBy) || at.either(s.credentials.heldBy) || at.either(s.holdsUsers):
-		s.touch("it changes "+word.Text+", which holds protected paths", spelling(word))
+	case at.either(s.protected.heldBy) && !s.isInstalledTool(at) || at.either(s.credentials.heldBy) || at.either(s.holdsUsers):
+		s.markSensitive("it changes "+word.Text+", which holds protected paths", spelling(word))
 	}
 }
 
@@ -106,19 +108,23 @@ func (s *segment) entry(word shell.Word) place {
 
 // remove checks a path that is deleted, with wipes down to the last file.
 func (s *segment) remove(word shell.Word, wipes bool) {
-	s.danger(hazardDeletes)
+	s.danger(commands.HazardDeletes)
 	at := s.entry(word)
 	if wipes && word.Text != "" {
 		s.wipes(at, word)
 	}
 	s.guard(at, word, "deletes")
 	s.holder(at, word)
+	if !s.deletesRebuilt {
+		s.noteDelete(at)
+	}
+	s.sandbox.changes = append(s.sandbox.changes, at.real)
 	if at.real == "" {
 		s.unresolved(word)
 	}
 	if !s.inProject(at.real) {
 		s.a.WritesOutside = true
-		s.find("it deletes " + shown(at.named) + ", which may be outside the project")
+		s.note("it deletes " + shown(at.named) + ", which may be outside the project")
 	}
 }
 
@@ -140,40 +146,43 @@ func (s *segment) wipes(at place, word shell.Word) {
 	switch {
 	case !s.system.names(at.named):
 	case s.Fallback && !path.IsAbs(word.Text):
-		s.barred = "it wipes " + at.named + " if a cd fails"
-		s.find(s.barred)
+		s.noRuleReason = "it wipes " + at.named + " if a cd fails"
+		s.note(s.noRuleReason)
 	default:
 		s.hardDeny("it wipes " + at.named)
 	}
 }
 
 // copies checks the sources of cp, mv and their like, and where each ends up.
-func (s *segment) copies(m *match) {
-	targets := m.words(commands.Target)
+func (s *segment) copies(m *match.Match) {
+	targets := m.Words(commands.Target)
 	if len(targets) == 0 {
 		return
 	}
 	target := targets[0]
-	if slices.Contains(sinks, target.Text) && len(m.words(commands.Move)) > 0 {
-		s.danger(hazardDeletes)
+	if slices.Contains(sinks, target.Text) && len(m.Words(commands.Move)) > 0 {
+		s.danger(commands.HazardDeletes)
 	}
+	s.noteRemoteFile(target)
 	into := s.locate(target).real
-	intoFolder := s.isDir(into) || strings.HasSuffix(target.Text, "/") || len(m.words(commands.Copy, commands.Move)) > 1
-	for _, u := range m.uses {
-		if u.role != commands.Copy && u.role != commands.Move {
+	intoFolder := s.isDir(into) || strings.HasSuffix(target.Text, "/") || len(m.Words(commands.Copy, commands.Move)) > 1
+	for _, u := range m.Uses {
+		if u.Role != commands.Copy && u.Role != commands.Move {
 			continue
 		}
+		s.noteRemoteFile(u.Word)
 		from := s.source(m, u)
 		inside := target
-		inside.Text, inside.Kind = target.Text+"/"+path.Base(u.word.Text), max(target.Kind, u.word.Kind)
+		inside.Text, inside.Kind = target.Text+"/"+path.Base(u.Word.Text), max(target.Kind, u.Word.Kind)
 		// rsync --delete empties its target only of a source that is poured in; any other lands in a folder of its own name.
-		if emptied := inside; m.form.Hazard == hazardDeletes && !m.has("-n", "--dry-run") {
-			if strings.HasSuffix(u.word.Text, "/") {
+		if emptied := inside; m.Form.Hazard == commands.HazardDeletes && !m.Has("-n", "--dry-run") {
+			if strings.HasSuffix(u.Word.Text, "/") {
 				emptied = target
 			}
 			s.wipes(s.locate(emptied), emptied)
+			s.noteDelete(s.locate(emptied))
 		}
-		if inside.Glob = u.word.Glob; u.word.Kind == shell.Listed {
+		if inside.Glob = u.Word.Glob; u.Word.Kind == shell.Listed {
 			inside.Kind = shell.Unknown
 		}
 		if !intoFolder {
@@ -186,30 +195,31 @@ func (s *segment) copies(m *match) {
 	}
 }
 
-func (s *segment) source(m *match, u use) place {
-	word, from := u.word, s.entry(u.word)
+func (s *segment) source(m *match.Match, u match.Use) place {
+	word, from := u.Word, s.entry(u.Word)
 	s.read(word, true)
-	if u.role == commands.Move {
+	if u.Role == commands.Move {
 		s.guard(from, word, "moves")
 		s.holder(from, word)
+		s.moved, s.sandbox.changes = append(s.moved, from.real), append(s.sandbox.changes, from.real)
 	}
 	// A folder from elsewhere may bring anything, such as a repository's hooks; so may one that is poured into another.
-	if u.role == commands.Move || m.has("-r", "-R", "-a", "--recursive") {
+	if u.Role == commands.Move || m.Has("-r", "-R", "-a", "--recursive") {
 		if !s.inProject(from.real) || !s.inProject(s.locate(word).real) || from.real == s.home().root {
-			s.a.WritesOutside = s.a.WritesOutside || u.role == commands.Move
+			s.a.WritesOutside = s.a.WritesOutside || u.Role == commands.Move
 			s.doubt(word.Text + " may be outside the project")
 		}
-		if base := path.Base(word.Text); u.role == commands.Copy && (base == "." || base == ".." || strings.HasSuffix(word.Text, "/")) {
+		if base := path.Base(word.Text); u.Role == commands.Copy && (base == "." || base == ".." || strings.HasSuffix(word.Text, "/")) {
 			s.doubt("it pours " + word.Text + " into another folder")
 		}
 	}
 	return from
 }
 
-func (s *segment) arrives(m *match, from place, to shell.Word) {
+func (s *segment) arrives(m *match.Match, from place, to shell.Word) {
 	at := s.locate(to)
 	s.write(to)
-	if info, err := s.disk.Lstat(from.real); m.form.Has(commands.Tree) && (err != nil || !info.Mode().IsRegular()) {
+	if info, err := s.disk.Lstat(from.real); m.Form.Has(commands.Tree) && (err != nil || !info.Mode().IsRegular()) {
 		s.holder(at, to)
 		if err == nil && at.real != "" {
 			s.filled = append(s.filled, at.real)
@@ -224,6 +234,6 @@ func (s *segment) arrives(m *match, from place, to shell.Word) {
 	}
 	if len(s.filled) >= maxFew {
 		s.filled = s.filled[:maxFew-1]
-		s.barred = "it moves too many folders to follow"
+		s.noRuleReason = "it moves too many folders to follow"
 	}
 }

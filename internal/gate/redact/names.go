@@ -104,7 +104,7 @@ func (f *finder) named(start, end int) {
 	var secret bool
 	switch {
 	case strength == weak:
-		secret = len(value) >= 8 && opaque(value) && name != "PASS"
+		secret = len(value) >= 8 && opaque(value) && (name != "PASS" || separator == "=")
 	case separator == " ":
 		secret = name[0] == '-' && !strings.HasPrefix(value, "-") || len(value) >= 12 && opaque(value)
 	case quoted:

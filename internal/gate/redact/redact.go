@@ -21,14 +21,14 @@ type span struct {
 }
 
 // Text hides the secrets in prose, a program's output or a file's content.
-func Text(text string) string { return settle(text, secretsInText) }
+func Text(text string) string { return settle(text, find, secretsInText) }
 
 // Command hides the secrets in a shell command. Where a value could also be code, it stays readable.
 // The command need not parse, and may be of any size or depth.
-func Command(command string) string { return settle(command, secretsInCommand) }
+func Command(command string) string { return settle(command, findInCommand, secretsInCommand) }
 
 // settle repeats until nothing changes, which makes redaction idempotent.
-func settle(text string, sift func(string, []span) []span) string {
+func settle(text string, find func(string) []span, sift func(string, []span) []span) string {
 	for range maxPasses {
 		spans := find(text)
 		if len(spans) == 0 {
@@ -70,6 +70,9 @@ func find(text string) []span {
 		case c == ':' && strings.HasPrefix(text[i:], "://"):
 			i += len("://")
 			f.userinfo(i)
+		case c == '@' && (strings.HasPrefix(text[i:], "@tcp(") || strings.HasPrefix(text[i:], "@unix(")):
+			f.dataSourcePassword(i)
+			i++
 		default:
 			i++
 		}
@@ -121,6 +124,17 @@ func (f *finder) userinfo(start int) {
 	}
 	if len(user) >= 20 && opaque(user) {
 		f.add(span{start: start, end: start + len(user)})
+	}
+}
+
+// dataSourcePassword finds the password in user:password@tcp(host), as Go's MySQL driver writes an address.
+func (f *finder) dataSourcePassword(at int) {
+	start := at
+	for start > max(0, at-lookBack) && !wordEnds[f.text[start-1]] && f.text[start-1] != '/' {
+		start--
+	}
+	if colon := strings.IndexByte(f.text[start:at], ':'); colon >= 0 {
+		f.add(span{start: start + colon + 1, end: at})
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"jevpermit/internal/gate"
+	"jevpermit/internal/gate/resume"
+	"jevpermit/internal/protocol"
 )
 
 const (
@@ -19,15 +21,31 @@ type agents struct {
 	mu      sync.Mutex
 	entries []agent // oldest first
 	newHost chan struct{}
+	// saveHosts keeps the hosts for the next engine.
+	saveHosts func([]resume.Host)
 }
 
 type agent struct {
 	process process
 	link    *gate.Link
 	host    bool // it runs hooks, and has no connection of its own
+	kept    resume.Host
 }
 
-func newAgents() *agents { return &agents{newHost: make(chan struct{}, 1)} }
+// newAgents starts with the hosts that an earlier engine knew and that still run. Until their next hook, nothing else
+// would tell their children from the user.
+func newAgents(engine *gate.Engine) *agents {
+	a := &agents{newHost: make(chan struct{}, 1), saveHosts: engine.SaveHosts}
+	for _, host := range engine.EarlierHosts() {
+		if (process{host.PID, host.Started}).alive() {
+			// A saved host was once opened with these very values, so this cannot fail.
+			_ = a.addHost(host, func() (*gate.Link, error) {
+				return engine.Open(protocol.Open{ID: host.Session, Agent: host.Agent, Cwd: host.Cwd, Hook: true}, nil, nil)
+			})
+		}
+	}
+	return a
+}
 
 func (a *agents) add(p process, link *gate.Link) {
 	a.mu.Lock()
@@ -41,14 +59,15 @@ func (a *agents) remove(link *gate.Link) {
 	a.entries = slices.DeleteFunc(a.entries, func(entry agent) bool { return entry.link == link })
 }
 
-// addHost counts p as a connected agent while it lives, holding its session with a link from open.
-func (a *agents) addHost(p process, session string, open func() (*gate.Link, error)) error {
+// addHost counts a host as a connected agent while it lives, holding its session with a link from open.
+func (a *agents) addHost(host resume.Host, open func() (*gate.Link, error)) error {
+	p := process{host.PID, host.Started}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	var own []*gate.Link
 	for _, entry := range a.entries {
 		if entry.host && entry.process == p {
-			if entry.link.ID() == session {
+			if entry.link.ID() == host.Session {
 				return nil
 			}
 			own = append(own, entry.link)
@@ -59,9 +78,16 @@ func (a *agents) addHost(p process, session string, open func() (*gate.Link, err
 		return err
 	}
 	if len(own) >= maxHostSessions {
-		a.dropHosts(func(entry agent) bool { return entry.link == own[0] })
+		a.dropHostsLocked(func(entry agent) bool { return entry.link == own[0] })
 	}
-	a.entries = append(a.entries, agent{process: p, link: link, host: true})
+	a.entries = append(a.entries, agent{process: p, link: link, host: true, kept: host})
+	var hosts []resume.Host
+	for _, entry := range a.entries {
+		if entry.host && !entry.link.Subagent() {
+			hosts = append(hosts, entry.kept)
+		}
+	}
+	a.saveHosts(hosts)
 	select {
 	case a.newHost <- struct{}{}:
 	default:
@@ -94,15 +120,16 @@ func (a *agents) watchHosts(ctx context.Context) {
 		case <-poll:
 		}
 		a.mu.Lock()
-		a.dropHosts(func(entry agent) bool { return !entry.process.alive() })
-		if poll = nil; slices.ContainsFunc(a.entries, func(entry agent) bool { return entry.host }) {
+		a.dropHostsLocked(func(entry agent) bool { return !entry.process.alive() })
+		poll = nil
+		if slices.ContainsFunc(a.entries, func(entry agent) bool { return entry.host }) {
 			poll = time.After(hostPoll)
 		}
 		a.mu.Unlock()
 	}
 }
 
-func (a *agents) dropHosts(drop func(agent) bool) {
+func (a *agents) dropHostsLocked(drop func(agent) bool) {
 	a.entries = slices.DeleteFunc(a.entries, func(entry agent) bool {
 		if !entry.host || !drop(entry) {
 			return false

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"jevpermit/internal/gate"
+	"jevpermit/internal/gate/resume"
 	"jevpermit/internal/protocol"
 )
 
@@ -25,18 +26,22 @@ func (c *connection) open(_ context.Context, open protocol.Open) (protocol.Opene
 	if err != nil {
 		return protocol.Opened{}, err
 	}
-	c.release((*gate.Link).Close)
-	c.link, c.hook = link, open.Hook
+	c.releaseLocked((*gate.Link).Close)
+	c.link, c.hook, c.agentName = link, open.Hook, open.Agent
 	if open.Hook {
 		// The hook is gone in a moment, so a second link keeps the session for as long as its host lives.
-		err = c.agents.addHost(agent.process(), link.ID(), func() (*gate.Link, error) {
-			return c.engine.Open(protocol.Open{ID: open.ID, Agent: open.Agent, Cwd: open.Cwd, Name: open.Name, Env: open.Env}, nil, c.parent)
+		host := resume.Host{
+			PID: agent.process().pid, Started: agent.process().started, Session: link.ID(), Agent: open.Agent, Cwd: open.Cwd,
+		}
+		err = c.agents.addHost(host, func() (*gate.Link, error) {
+			kept := protocol.Open{ID: open.ID, Agent: open.Agent, Cwd: open.Cwd, Name: open.Name, Env: open.Env, Hook: true}
+			return c.engine.Open(kept, nil, c.parent)
 		})
 	} else {
 		c.agents.add(agent.process(), link)
 	}
 	if link.Offers(protocol.OfferNotices) {
-		c.startNotices()
+		c.startNoticesLocked()
 	}
 	return protocol.Opened{Protocol: protocol.Version, Version: c.version, Session: link.State()}, err
 }
@@ -49,10 +54,10 @@ func (c *connection) close(context.Context, struct{}) (struct{}, error) {
 func (c *connection) unbind(how func(*gate.Link)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.release(how)
+	c.releaseLocked(how)
 }
 
-func (c *connection) release(how func(*gate.Link)) {
+func (c *connection) releaseLocked(how func(*gate.Link)) {
 	if c.link != nil {
 		c.agents.remove(c.link)
 		how(c.link)
@@ -74,8 +79,13 @@ func (c *connection) scope(named string) gate.Scope {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	scope := gate.Scope{Session: named, Agent: c.hook || c.parent != nil || c.agents.above(c.caller, false) != nil}
-	if c.link != nil {
-		scope.Session = c.link.ID()
+	switch {
+	case c.link != nil:
+		scope.Session, scope.Via = c.link.ID(), c.agentName
+	case c.watching:
+		scope.Via = protocol.ViaDashboard
+	default:
+		scope.Via = protocol.ViaCommand
 	}
 	return scope
 }

@@ -1,9 +1,13 @@
 package server
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // maxAncestors bounds the walk up the process tree.
@@ -15,9 +19,16 @@ type process struct {
 	started int64
 }
 
+// alive says no only if the process is known to have ended.
 func (p process) alive() bool {
 	current, _, err := lookUp(p.pid)
-	return err == nil && current == p
+	return err == nil && current == p || err != nil && !gone(err)
+}
+
+// gone reports whether an error from lookUp says that there is no such process, and not that it could not be looked at.
+func gone(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, os.ErrProcessDone) || errors.Is(err, syscall.ESRCH) ||
+		errors.Is(err, syscall.EIO) // as macOS answers
 }
 
 // A caller is a process and its ancestors, nearest first, as they were when it connected.
@@ -34,6 +45,8 @@ func identify(pid int) caller {
 	for next := pid; next > 0 && len(c.lineage) < maxAncestors; {
 		p, parent, err := lookUp(next)
 		if err != nil {
+			// An ancestor that this user may not look at is no agent of theirs.
+			c.unknown = !gone(err) && !errors.Is(err, fs.ErrPermission)
 			break
 		}
 		c.lineage, next = append(c.lineage, p), parent
@@ -42,7 +55,9 @@ func identify(pid int) caller {
 		c.lineage = []process{{pid: pid}}
 		c.unknown = true
 	}
-	for _, variable := range environment(pid) {
+	variables, err := environment(pid)
+	c.unknown = c.unknown || errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE)
+	for _, variable := range variables {
 		if id, ok := strings.CutPrefix(variable, "PI_SESSION_ID="); ok {
 			c.session = id
 		}
@@ -59,7 +74,8 @@ func (c caller) descendsFrom(agent process, session string) bool {
 // host returns the process that ran the caller as a hook, looking past the shell that it used for that.
 func (c caller) host() caller {
 	for len(c.lineage) > 1 {
-		if c.lineage = c.lineage[1:]; !runsOneCommand(arguments(c.process().pid)) {
+		c.lineage = c.lineage[1:]
+		if !runsOneCommand(arguments(c.process().pid)) {
 			break
 		}
 	}

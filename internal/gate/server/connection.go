@@ -6,9 +6,11 @@ import (
 	"net"
 	"reflect"
 	"sync"
+	"time"
 
 	"github.com/creachadair/jrpc2"
 
+	"jevpermit/internal/event"
 	"jevpermit/internal/gate"
 	"jevpermit/internal/protocol"
 )
@@ -34,6 +36,7 @@ type connection struct {
 
 	mu        sync.Mutex
 	link      *gate.Link
+	agentName string
 	hook      bool
 	parent    *gate.Link // of a subagent; kept even if the parent goes
 	watching  bool
@@ -79,7 +82,7 @@ func (c *connection) Assign(_ context.Context, name string) jrpc2.Handler {
 		}
 	}
 	earlier, done := c.settled, make(chan struct{})
-	if name != protocol.Judge {
+	if !overlaps(name) {
 		c.settled = done
 	}
 	c.channel.calls.Add(1)
@@ -119,15 +122,17 @@ func (c *connection) Classify(ctx context.Context, request protocol.Classificati
 	return result, err
 }
 
-// startNotices sends the client its notices from now on. The caller holds c.mu.
-func (c *connection) startNotices() {
+// startNoticesLocked sends the client its notices from now on.
+func (c *connection) startNoticesLocked() {
 	if c.notifying {
 		return
 	}
 	c.notifying = true
-	changes, cancel := c.engine.Subscribe()
+	changes, stopChanges := c.engine.Signal(event.StateChanged)
+	activity, stopActivity := c.engine.Signal(event.ActivityChanged)
 	c.running.Go(func() {
-		defer cancel()
+		defer stopChanges()
+		defer stopActivity()
 		var sent protocol.Session
 		for {
 			select {
@@ -136,25 +141,36 @@ func (c *connection) startNotices() {
 			case n := <-c.notices:
 				_ = c.rpc.Notify(c.ctx, n.method, n.params)
 			case <-changes:
-				c.announce(&sent)
+				c.tellWatcher()
+				c.tellSession(&sent)
+			case <-activity:
+				c.tellWatcher()
 			}
 		}
 	})
 }
 
-// announce tells a watcher that something changed, and a session its state if that differs from the last sent.
-func (c *connection) announce(sent *protocol.Session) {
+// tellWatcher tells a dashboard that the status is out of date.
+func (c *connection) tellWatcher() {
 	c.mu.Lock()
-	link, watching := c.link, c.watching
+	watching := c.watching
 	c.mu.Unlock()
 	if watching {
 		_ = c.rpc.Notify(c.ctx, protocol.Changed, struct{}{})
 	}
-	if link == nil || !link.Offers(protocol.OfferNotices) {
+}
+
+// tellSession sends a session its state, if that differs from the last sent in more than what the agent is doing.
+func (c *connection) tellSession(sent *protocol.Session) {
+	link, err := c.bound()
+	if err != nil || !link.Offers(protocol.OfferNotices) {
 		return
 	}
-	if state := link.State(); !reflect.DeepEqual(state, *sent) {
-		*sent = state
+	state := link.State()
+	compared := state
+	compared.Activity, compared.Since, compared.Doing = "", time.Time{}, ""
+	if !reflect.DeepEqual(compared, *sent) {
+		*sent = compared
 		_ = c.rpc.Notify(c.ctx, protocol.StateNotice, state)
 	}
 }

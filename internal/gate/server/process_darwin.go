@@ -28,9 +28,9 @@ func arguments(pid int) []string {
 	return words[:count]
 }
 
-func environment(pid int) []string {
+func environment(pid int) ([]string, error) {
 	words, count := procArgs(pid)
-	return words[count:]
+	return words[count:], nil
 }
 
 // procArgs returns the arguments, then the environment. The kernel puts a count and the executable before them.

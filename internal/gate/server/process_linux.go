@@ -26,11 +26,14 @@ func lookUp(pid int) (p process, parent int, err error) {
 	return process{pid: pid, started: started}, parent, errors.Join(parentErr, startErr)
 }
 
-func arguments(pid int) []string { return procList(pid, "cmdline") }
+func arguments(pid int) []string {
+	words, _ := procList(pid, "cmdline") // without them, the process is taken for no shell
+	return words
+}
 
-func environment(pid int) []string { return procList(pid, "environ") }
+func environment(pid int) ([]string, error) { return procList(pid, "environ") }
 
-func procList(pid int, name string) []string {
-	list, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, name))
-	return strings.Split(string(list), "\x00")
+func procList(pid int, name string) ([]string, error) {
+	list, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, name))
+	return strings.Split(string(list), "\x00"), err
 }

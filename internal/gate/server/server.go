@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"jevpermit/config"
+	"jevpermit/internal/event"
 	"jevpermit/internal/gate"
 	"jevpermit/internal/gate/jev"
 )
@@ -40,24 +41,28 @@ type Server struct {
 
 // Start takes the socket and serves until ctx ends. It returns ErrRunning if another engine has it.
 func Start(ctx context.Context, options Options) (*Server, error) {
-	listener, unlock, err := listen(ctx, options.Paths)
+	socket, err := listen(ctx, options.Paths)
 	if err != nil {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(ctx)
 	model := jev.NewClient(options.Paths, options.Getenv, UserAgent(options.Version))
-	s := &Server{engine: gate.New(options.Paths, model), version: options.Version, agents: newAgents(), stop: stop, done: make(chan struct{})}
-	context.AfterFunc(ctx, func() { _ = listener.Close() })
+	engine := gate.New(options.Paths, model)
+	s := &Server{engine: engine, version: options.Version, agents: newAgents(engine), stop: stop, done: make(chan struct{})}
 
 	var running sync.WaitGroup
-	running.Go(func() { s.accept(ctx, listener, &running) })
+	running.Go(func() {
+		socket.keep(ctx, func(listener net.Listener) {
+			running.Go(func() { s.accept(ctx, listener, &running) })
+		})
+	})
 	running.Go(func() { s.agents.watchHosts(ctx) })
 	if options.UntilIdle {
 		running.Go(func() { s.stopWhenIdle(ctx) })
 	}
 	go func() {
 		defer close(s.done)
-		defer unlock()
+		defer socket.unlock()
 		running.Wait()
 		_ = s.engine.Close()
 	}()
@@ -91,7 +96,7 @@ func (s *Server) accept(ctx context.Context, listener net.Listener, running *syn
 }
 
 func (s *Server) stopWhenIdle(ctx context.Context) {
-	changes, cancel := s.engine.Subscribe()
+	changes, cancel := s.engine.Signal(event.StateChanged)
 	defer cancel()
 	timer := time.NewTimer(startGrace)
 	defer timer.Stop()
@@ -101,7 +106,8 @@ func (s *Server) stopWhenIdle(ctx context.Context) {
 			return
 		case <-changes:
 			was := connected
-			if connected = s.engine.Connected(); was && !connected {
+			connected = s.engine.Connected()
+			if was && !connected {
 				timer.Reset(idleGrace)
 			}
 		case <-timer.C:

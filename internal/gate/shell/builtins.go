@@ -4,8 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
 // lastPushed is where the folder that popd returns to is kept. No script can name it.
@@ -15,18 +13,21 @@ const lastPushed = "pushd "
 func (r *reader) run(c *Command) (ok, failed state) {
 	args := c.Args
 	if len(args) > 0 && len(c.state.vars) > 1 {
-		if v, defined := c.state.lookup(args[0].Text + "()"); v.function != nil {
+		v, mayBeFunction := c.state.lookup(args[0].Text + "()")
+		if v.function != nil {
 			out := r.call(c, v.function)
 			c.Args = nil
 			r.host.Run(c)
 			r.printed = Anything()
 			return out, out
-		} else if defined {
+		}
+		if mayBeFunction {
 			c.fault("it may or may not be a function")
 		}
 	}
 	for len(args) > 1 && (args[0].Text == "command" || args[0].Text == "builtin") {
-		for args = args[1:]; len(args) > 1 && (args[0].Text == "--" || strings.Trim(args[0].Text, "p") == "-"); {
+		args = args[1:]
+		for len(args) > 1 && (args[0].Text == "--" || strings.Trim(args[0].Text, "p") == "-") {
 			args = args[1:]
 		}
 	}
@@ -77,28 +78,11 @@ func Join(words []Word) Word {
 	return joined
 }
 
-// forget takes every word of read or unset that is a name for a variable whose value is lost.
-func (r *reader) forget(c *Command, builtin string, args []Word) state {
-	out := c.state.with(variable{name: "REPLY", value: Anything()})
-	for _, arg := range args {
-		if !arg.Exact() || !syntax.ValidName(arg.Text) {
-			continue
-		}
-		c.Variables = append(c.Variables, Variable{Name: arg.Text, Value: Anything()})
-		// A name that turns out to be a flag's value is not set, and keeps what the environment gave it.
-		out = out.with(variable{name: arg.Text, value: Anything(), inherited: len(args) > 1 && arg.Text != strings.ToLower(arg.Text)})
-		if _, defined := out.lookup(arg.Text + "()"); defined && builtin == "unset" {
-			out = out.with(variable{name: arg.Text + "()"})
-		}
-	}
-	return out
-}
-
 // changeDir returns the state after a cd that works.
 func (r *reader) changeDir(c *Command, builtin string, args []Word) state {
 	out, here := c.state, r.workingDir()
 	valueOf := func(name string) Word {
-		if v, set := out.lookup(name); set {
+		if v, isSet := out.lookup(name); isSet {
 			return v.value
 		}
 		return Anything()
@@ -122,7 +106,8 @@ func (r *reader) changeDir(c *Command, builtin string, args []Word) state {
 	if builtin == "pushd" {
 		pushed = here
 	}
-	if out = out.with(variable{name: "OLDPWD", value: here}); builtin != "cd" {
+	out = out.with(variable{name: "OLDPWD", value: here})
+	if builtin != "cd" {
 		out = out.with(variable{name: lastPushed, value: pushed})
 	}
 	out.dirs = r.destinations(c.Dir, target)
@@ -137,6 +122,9 @@ func (r *reader) destinations(from string, target Word) []string {
 	}
 	if !path.IsAbs(to) {
 		to = from + "/" + to
+	}
+	if len(to) > maxPathSize {
+		return []string{""}
 	}
 	dirs := []string{path.Clean(to)}
 	if slices.Contains(strings.Split(target.Text, "/"), "..") {

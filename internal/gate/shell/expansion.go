@@ -54,7 +54,7 @@ func (e *expansion) endField() {
 	switch word := e.word(); {
 	case e.globs && pattern.HasMeta(string(e.pattern), 0):
 		word.Glob = string(e.pattern)
-		e.out = e.glob(word, e.out)
+		e.out = e.appendMatches(e.out, word)
 	case e.started:
 		e.out = append(e.out, word)
 	}
@@ -72,7 +72,7 @@ func (e *expansion) unquoted(parts []syntax.WordPart) {
 			e.started = true
 			e.quoted(part.Parts, "$`\\\"")
 		default:
-			e.insert(e.computed(part), false)
+			e.insert(e.computed(part, false), false)
 		}
 	}
 }
@@ -92,13 +92,15 @@ func (e *expansion) literal(text string, opens, ends bool) {
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\' && i+1 < len(text):
-			if i++; text[i] != '\n' {
+			i++
+			if text[i] != '\n' {
 				e.add(text[i:i+1], true)
 			}
 		case c == '~' && i == tildeAt:
 			i += e.home(text[i+1:], ends)
 		default:
-			if e.add(text[i:i+1], c == '\\'); c == ':' && e.assigned {
+			e.add(text[i:i+1], c == '\\')
+			if c == ':' && e.assigned {
 				tildeAt = i + 1
 			}
 		}
@@ -137,7 +139,7 @@ func (e *expansion) quoted(parts []syntax.WordPart, escapable string) {
 	for _, part := range parts {
 		literal, ok := part.(*syntax.Lit)
 		if !ok {
-			value := e.computed(part)
+			value := e.computed(part, true)
 			e.insert(value, true)
 			e.many = e.many || value.Many && isList(part)
 			continue
@@ -145,7 +147,8 @@ func (e *expansion) quoted(parts []syntax.WordPart, escapable string) {
 		for text := literal.Value; text != ""; {
 			before, after, escaped := strings.Cut(text, `\`)
 			e.add(before, true)
-			switch text = after; {
+			text = after
+			switch {
 			case !escaped:
 			case strings.HasPrefix(after, "\n"):
 				text = after[1:]
@@ -159,10 +162,11 @@ func (e *expansion) quoted(parts []syntax.WordPart, escapable string) {
 	}
 }
 
-func (e *expansion) computed(part syntax.WordPart) Word {
+// computed returns the value of a part that is no plain text.
+func (e *expansion) computed(part syntax.WordPart, quoted bool) Word {
 	switch part := part.(type) {
 	case *syntax.ParamExp:
-		return e.parameter(part)
+		return e.parameter(part, quoted)
 	case *syntax.ArithmExp:
 		e.arithmetic(part.X, false)
 		return Word{Text: Hole, Kind: Number}
@@ -181,7 +185,7 @@ func (e *expansion) computed(part syntax.WordPart) Word {
 
 // insert takes the value of a variable or a substitution.
 func (e *expansion) insert(value Word, quoted bool) {
-	if !e.spend(len(value.Text)) && len(value.Text) > wordFuel {
+	if !e.spend(len(value.Text)) {
 		value = Anything()
 	}
 	e.fromGlob = e.fromGlob || value.Glob != ""
@@ -197,6 +201,9 @@ func (e *expansion) insert(value Word, quoted bool) {
 		e.kind, e.many = max(e.kind, value.Kind), e.many || value.Many || value.Kind >= Listed
 		e.add(value.Text, true)
 		return
+	}
+	if e.shells.zsh && strings.ContainsAny(value.Text, blanks) && value.Glob == "" {
+		e.command.fault("zsh does not split a value into words")
 	}
 	for text := value.Text; text != ""; {
 		end := strings.IndexAny(text, blanks)

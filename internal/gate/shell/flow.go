@@ -6,51 +6,28 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Fuel keeps the work linear in the command's length. Every word burns some, and without any left nothing is
-// read a second time: no loop, function, nested script or other folder.
-const (
-	baseFuel    = 256 << 10
-	fuelPerByte = 16
-	tooMuch     = "it has too many steps to follow"
-)
-
 // A reader follows a script. Its methods take the state before a node, and return those after it works and fails.
 type reader struct {
 	host   Host
 	home   string
+	shells shells
 	source source
 	fuel   int
 	depth  int
 	err    error
 
-	command   *Command // whose words are being expanded
-	printed   Word     // by the last statement
-	piped     *Word    // for the next simple command
-	captured  bool
-	jumps     *state // at each break, continue and return of the innermost loop or function
-	calls     []*function
-	functions int // defined so far
+	command   *Command    // whose words are being expanded
+	printed   Word        // what the last statement printed
+	piped     *Word       // the input of the next simple command
+	captured  bool        // a pipe or a substitution takes the output
+	jumps     *state      // merged from each break, continue and return of the innermost loop or function
+	calls     []*function // those being read
+	functions []string    // the names defined so far
+	listings  map[string]listing
 }
 
-func (r *reader) spend(fuel int) bool {
-	r.fuel -= fuel
-	return r.fuel > 0
-}
-
-func (r *reader) enter() bool {
-	if r.depth >= MaxDepth {
-		r.err = ErrTooDeep
-	}
-	if r.err == nil {
-		r.depth++
-	}
-	return r.err == nil
-}
-
-func (r *reader) leave() { r.depth-- }
-
-// apart runs read as a subshell of the command in hand.
-func (r *reader) apart(read func()) {
+// inSubshell runs read as a subshell of the command in hand.
+func (r *reader) inSubshell(read func()) {
 	command, piped, captured, jumps := r.command, r.piped, r.captured, r.jumps
 	r.piped, r.jumps = nil, nil
 	read()
@@ -73,7 +50,7 @@ func (r *reader) list(statements []*syntax.Stmt, in state) (ok, failed state) {
 }
 
 func (r *reader) statement(s *syntax.Stmt, in state) (ok, failed state) {
-	if r.err != nil {
+	if !r.spend(wordFuel) {
 		return in, in
 	}
 	switch s.Cmd.(type) {
@@ -118,7 +95,7 @@ func (r *reader) compound(command syntax.Command, in state) (ok, failed state) {
 			return r.statement(c.Stmt, in)
 		}
 	case *syntax.Subshell:
-		r.apart(func() { r.list(c.Stmts, in) })
+		r.inSubshell(func() { r.list(c.Stmts, in) })
 	case *syntax.IfClause:
 		out = r.branches(c, in)
 	case *syntax.CaseClause:
@@ -141,7 +118,7 @@ func (r *reader) compound(command syntax.Command, in state) (ok, failed state) {
 		})
 	case *syntax.CoprocClause:
 		r.report("coproc", in, "it starts a coprocess")
-		r.apart(func() { r.statement(c.Stmt, in) })
+		r.inSubshell(func() { r.statement(c.Stmt, in) })
 	default:
 		r.report(r.source.of(c), in, "it uses syntax that the gate does not follow")
 	}
@@ -164,15 +141,19 @@ func (r *reader) chain(last *syntax.BinaryCmd, in state) (ok, failed state) {
 		captured := r.captured
 		r.captured = true
 		r.statement(first, in)
+		out := in
 		for i, link := range slices.Backward(links) {
 			input := r.printed
 			if link.Op == syntax.PipeAll {
 				input = Anything()
 			}
 			r.piped, r.captured = &input, captured || i > 0
-			r.statement(link.Y, in)
+			linkOK, linkFailed := r.statement(link.Y, in)
+			if i == 0 && r.shells.zsh { // which runs a pipeline's last command in the shell itself
+				out = merge(in, merge(linkOK, linkFailed))
+			}
 		}
-		return in, in
+		return out, out
 	}
 	ok, failed = r.statement(first, in)
 	for _, link := range slices.Backward(links) {

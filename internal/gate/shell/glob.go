@@ -1,22 +1,29 @@
 package shell
 
 import (
+	"errors"
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
 	"mvdan.cc/sh/v3/pattern"
 )
 
-// entryFuel is what looking at one entry of a folder costs.
-const entryFuel = 4
+// Past these, what a glob matches is not known.
+const (
+	maxMatches  = 16 << 10
+	maxPathSize = 4096
+	maxNameGlob = 512
+)
 
 // HasGlob reports whether text holds a wildcard.
 func HasGlob(text string) bool { return strings.ContainsAny(text, "*?[") }
 
-// glob appends the files that word.Glob matches, or the word itself if there are none.
-func (r *reader) glob(word Word, out []Word) []Word {
+// appendMatches appends the files that word.Glob matches, or the word itself if there are none.
+func (r *reader) appendMatches(out []Word, word Word) []Word {
 	if word.Kind != Known {
 		word.Many = true
 		if word.Kind != Number || !strings.Contains(word.Text, "/") {
@@ -39,14 +46,16 @@ func (r *reader) glob(word Word, out []Word) []Word {
 	return out
 }
 
+// matches returns the paths that a glob stands for, and whether all of them could be found.
 func (r *reader) matches(glob string) (found []string, complete bool) {
-	dir := r.command.Dir + "/"
-	if path.IsAbs(glob) {
-		dir = ""
-	} else if r.command.Dir == "" {
+	search := fileSearch{reader: r, fuelAtStart: r.fuel}
+	if !path.IsAbs(glob) {
+		search.base = r.command.Dir + "/"
+	}
+	if len(glob) > maxPathSize || r.command.Dir == "" && !path.IsAbs(glob) {
 		return nil, false
 	}
-	found, wild := []string{""}, false
+	found, afterWildcard := []string{""}, false
 	for rest, more := glob, true; more; {
 		var name string
 		name, rest, more = strings.Cut(rest, "/")
@@ -55,36 +64,84 @@ func (r *reader) matches(glob string) (found []string, complete bool) {
 			slash = "/"
 		}
 		// A plain name is looked for only at the end, where no later step would miss it.
-		literal := !pattern.HasMeta(name, 0)
-		if literal && (more || !wild) || name == "." || name == ".." {
+		isPlain := !pattern.HasMeta(name, 0)
+		if isPlain && (more || !afterWildcard) || name == "." || name == ".." {
 			for i := range found {
 				found[i] += unescape(name) + slash
 			}
+			r.spend(len(found))
 			continue
 		}
-		wild = true
-		match := Matcher(name)
-		if match("..") { // which bash before 5.2 includes
+		afterWildcard = true
+		found, complete = search.children(found, name, slash)
+		if !complete {
 			return nil, false
 		}
-		var next []string
-		for _, parent := range found {
-			entries, err := r.host.ReadDir(dir + parent)
-			if !r.spend(roundFuel + entryFuel*len(entries)) {
-				return nil, false
-			}
-			if name == "" && err == nil {
-				next = append(next, parent)
-			}
-			for _, entry := range entries {
-				if (!more || !entry.Type().IsRegular()) && match(entry.Name()) {
-					next = append(next, parent+entry.Name()+slash)
-				}
-			}
-		}
-		found = next
 	}
 	return found, true
+}
+
+// A fileSearch is the expansion of one glob.
+type fileSearch struct {
+	reader      *reader
+	base        string // what relative paths start from
+	fuelAtStart int
+}
+
+// children returns the entries of the parents that match one name of the glob, each followed by slash.
+func (s fileSearch) children(parents []string, name, slash string) (found []string, complete bool) {
+	r, matches := s.reader, Matcher(name)
+	if matches("..") { // which bash before 5.2 includes
+		return nil, false
+	}
+	for _, parent := range parents {
+		listed := r.listFolder(s.base + parent)
+		if listed.unknown || s.fuelAtStart-r.fuel > globAllowance || !r.spend(roundFuel+len(listed.entries)) {
+			return nil, false
+		}
+		if name == "" && listed.exists {
+			found = append(found, parent)
+		}
+		for _, entry := range listed.entries {
+			if (slash == "" || !entry.Type().IsRegular()) && matches(entry.Name()) {
+				found = append(found, parent+entry.Name()+slash)
+			}
+		}
+		if len(found) > maxMatches {
+			return nil, false
+		}
+	}
+	return found, true
+}
+
+// A listing is what a folder holds.
+type listing struct {
+	entries []fs.DirEntry
+	exists  bool
+	unknown bool // it is too large or could not be read, which is not the same as empty
+}
+
+// listFolder asks the Host about each folder once.
+func (r *reader) listFolder(dir string) listing {
+	if listed, seen := r.listings[dir]; seen {
+		return listed
+	}
+	entries, err := r.host.ReadDir(dir)
+	cost := entryFuel * len(entries)
+	r.spend(min(cost, globAllowance))
+	var listed listing
+	switch {
+	case err == nil && cost < globAllowance:
+		listed = listing{entries: entries, exists: true}
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+	default:
+		listed.unknown = true
+	}
+	if r.listings == nil {
+		r.listings = map[string]listing{}
+	}
+	r.listings[dir] = listed
+	return listed
 }
 
 var escaped = regexp.MustCompile(`(?s)\\(.)`)
@@ -97,17 +154,21 @@ func unescape(name string) string {
 }
 
 // Matcher returns a test of one file name against a glob, where only a dot matches a leading dot.
-// A glob that cannot be read matches everything.
+// A glob that cannot be read, or is too long to, matches everything.
 func Matcher(glob string) func(name string) bool {
+	everything := func(string) bool { return true }
+	if len(glob) > maxNameGlob {
+		return everything
+	}
 	matches := func(name string) bool { return Wildcard(glob, name) }
 	if strings.ContainsAny(glob, `?[\`) {
 		expression, err := pattern.Regexp(glob, pattern.EntireString)
 		if err != nil {
-			return func(string) bool { return true }
+			return everything
 		}
 		compiled, err := regexp.Compile(expression)
 		if err != nil {
-			return func(string) bool { return true }
+			return everything
 		}
 		matches = compiled.MatchString
 	}
@@ -117,17 +178,18 @@ func Matcher(glob string) func(name string) bool {
 
 // Wildcard reports whether the whole of text matches a pattern in which * stands for any text.
 func Wildcard(pattern, text string) bool {
-	head, pattern, wild := strings.Cut(pattern, "*")
-	text, ok := strings.CutPrefix(text, head)
-	if !ok || !wild {
-		return ok && text == ""
+	head, pattern, hasStar := strings.Cut(pattern, "*")
+	text, found := strings.CutPrefix(text, head)
+	if !found || !hasStar {
+		return found && text == ""
 	}
 	for {
 		piece, rest, more := strings.Cut(pattern, "*")
 		if !more {
 			return strings.HasSuffix(text, piece)
 		}
-		if _, text, ok = strings.Cut(text, piece); !ok {
+		_, text, found = strings.Cut(text, piece)
+		if !found {
 			return false
 		}
 		pattern = rest

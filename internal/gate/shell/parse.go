@@ -24,7 +24,7 @@ func (r *reader) script(text string, base int, dialect Dialect, in state) (ok, f
 	text = strings.ReplaceAll(text, "\r", "\x01")
 	file, err := parse(text, dialect)
 	if errors.Is(err, ErrTooDeep) {
-		r.err = err
+		r.stop(err)
 		return in, in
 	}
 	outer := r.source
@@ -34,19 +34,20 @@ func (r *reader) script(text string, base int, dialect Dialect, in state) (ok, f
 	if file != nil {
 		ok, failed = r.list(file.Stmts, in)
 	}
+	if file != nil && r.depth == 0 && dialect == Bash {
+		if why := r.shells.difference(file, r.source); why != "" {
+			r.report(text, in, why)
+		}
+	}
 	if err != nil {
-		r.report(text, in, "it does not parse as bash: "+err.Error())
+		r.report(text, in, "it does not parse: "+err.Error())
 	}
 	return ok, failed
 }
 
 // nested reads a script that is a word of another.
 func (r *reader) nested(script Word, dialect Dialect, in state) (ok, failed state) {
-	if !r.spend(len(script.Text)) {
-		r.report(script.Source, in, tooMuch)
-		return in, in
-	}
-	if !r.enter() {
+	if !r.spend(len(script.Text)) || !r.enter() {
 		return in, in
 	}
 	defer r.leave()
@@ -65,8 +66,11 @@ func parse(text string, dialect Dialect) (*syntax.File, error) {
 	}
 	file, first := parseWhole(text, dialect)
 	for try, err := 0, first; err != nil; try++ {
-		failure, ok := errors.AsType[syntax.ParseError](err)
-		if !ok || try == maxRetries {
+		failure, isSyntax := errors.AsType[syntax.ParseError](err)
+		if !isSyntax {
+			return file, first
+		}
+		if try == maxRetries {
 			return nil, first
 		}
 		text = text[:strings.LastIndexByte(text[:min(len(text), int(failure.Pos.Offset()))], '\n')+1]
@@ -81,18 +85,21 @@ func parseWhole(text string, dialect Dialect) (*syntax.File, error) {
 	if dialect == POSIX {
 		variant = syntax.LangPOSIX
 	}
-	for range maxRetries {
+	for try := 1; ; try++ {
 		suspect := mayContinueComment(text)
 		var input io.Reader = strings.NewReader(text)
 		if len(text) > MaxDepth {
-			input = shallow{input}
+			input = depthGuard{input}
 		}
 		file, err := syntax.NewParser(syntax.Variant(variant), syntax.KeepComments(suspect)).Parse(input, "")
-		if err != nil || !suspect {
-			return file, err
+		if err != nil {
+			return nil, err
 		}
-		if len(text) > maxCommented {
-			break
+		if !suspect {
+			return file, nil
+		}
+		if len(text) > maxCommented || try == maxRetries {
+			return file, errors.New("a comment may end in a backslash")
 		}
 		mended := []byte(text)
 		for node := range syntax.Preorder(file) {
@@ -108,7 +115,6 @@ func parseWhole(text string, dialect Dialect) (*syntax.File, error) {
 		}
 		text = string(mended)
 	}
-	return nil, errors.New("a comment may end in a backslash")
 }
 
 func mayContinueComment(text string) bool {
@@ -123,16 +129,16 @@ func mayContinueComment(text string) bool {
 	return false
 }
 
-// shallow feeds the parser until its stack is too deep. The parser recurses with no limit of its own, and reads
+// depthGuard feeds the parser until its stack is too deep. The parser recurses with no limit of its own, and reads
 // a kilobyte at a time.
-type shallow struct{ io.Reader }
+type depthGuard struct{ io.Reader }
 
-func (s shallow) Read(p []byte) (int, error) {
+func (g depthGuard) Read(p []byte) (int, error) {
 	var frame [1]uintptr
 	if runtime.Callers(maxFrames, frame[:]) > 0 {
 		return 0, ErrTooDeep
 	}
-	return s.Reader.Read(p)
+	return g.Reader.Read(p)
 }
 
 // A source is the text being read.

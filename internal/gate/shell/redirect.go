@@ -14,7 +14,8 @@ func (r *reader) redirects(redirects []*syntax.Redirect) (plainOutput bool) {
 	for _, redirect := range redirects {
 		descriptor := ""
 		if redirect.N != nil {
-			if descriptor = redirect.N.Value; !numeric(Word{Text: descriptor}) {
+			descriptor = redirect.N.Value
+			if !numeric(Word{Text: descriptor}) {
 				c.fault("it keeps a file descriptor in a variable")
 			}
 		}
@@ -26,7 +27,8 @@ func (r *reader) redirects(redirects []*syntax.Redirect) (plainOutput bool) {
 func (r *reader) redirect(redirect *syntax.Redirect, descriptor string) (plainOutput bool) {
 	c := r.command
 	setInput := func(input Word) {
-		if c.Heredoc = nil; descriptor != "" && descriptor != "0" {
+		c.Heredoc = nil
+		if descriptor != "" && descriptor != "0" {
 			input = Anything()
 		}
 		c.Input = &input
@@ -62,7 +64,8 @@ func (r *reader) redirect(redirect *syntax.Redirect, descriptor string) (plainOu
 				c.fault("its redirect is expanded twice")
 			}
 		}
-		if c.Redirects = append(c.Redirects, Redirect{File: file, Writes: !reads, Stdout: stdout}); redirect.Op == syntax.RdrInOut {
+		c.Redirects = append(c.Redirects, Redirect{File: file, Writes: !reads, Stdout: stdout})
+		if redirect.Op == syntax.RdrInOut {
 			c.Redirects = append(c.Redirects, Redirect{File: file})
 		}
 	}
@@ -85,7 +88,8 @@ func (r *reader) heredoc(redirect *syntax.Redirect) Word {
 	}
 	body := Word{Text: redirect.Hdoc.Lit()}
 	if delimiter == written {
-		if strings.Contains(raw, "\\\n") && strings.Contains(strings.TrimSuffix(strings.ReplaceAll(raw, "\\\n", ""), delimiter), delimiter) {
+		joined := strings.ReplaceAll(raw, "\\\n", "")
+		if joined != raw && strings.Contains(strings.TrimSuffix(joined, delimiter), delimiter) {
 			r.command.fault("a joined line may end its heredoc early")
 		}
 		e := expansion{reader: r}

@@ -19,6 +19,7 @@ const (
 var (
 	ErrTooLong = errors.New("the command is over the limit of 1 MiB")
 	ErrTooDeep = errors.New("the command is nested over the limit of 500 levels")
+	ErrTooMuch = errors.New("the command is over the limit of steps that the gate follows: split it into smaller ones")
 )
 
 // A Host is shown each command, and lends the reader its disk.
@@ -47,12 +48,13 @@ const Hole = "\x00"
 
 // A Word is an argument or a value, after expansion.
 type Word struct {
-	Text   string
-	Kind   Kind
-	Many   bool   // it may turn out to be no word or several; of a value, if it is used unquoted
-	Glob   string // the pattern that it came from; Text is that pattern if nothing matched
-	Source string // as written
-	At     int    // of Source in the text given to Read; negative if it is not there
+	Text    string
+	Kind    Kind
+	Many    bool   // it may turn out to be no word or several; of a value, if it is used unquoted
+	AnyName bool   // of Listed files: one of them may be a credential, so they are fit only to be listed or counted
+	Glob    string // the pattern that it came from; Text is that pattern if nothing matched
+	Source  string // as written
+	At      int    // of Source in the text given to Read; negative if it is not there
 }
 
 // Anything is the word of which nothing is known.
@@ -136,21 +138,22 @@ const (
 // Script reads text that the command hands to a new shell in dir, with env added to the environment.
 func (c *Command) Script(script Word, dialect Dialect, dir string, env []Variable) {
 	r := c.reader
-	// The new shell sees only what is exported, which is not tracked.
-	fresh := merge(c.state, r.start(dir))
-	fresh.dirs, fresh.ended = []string{dir}, false
+	fresh := c.state.inChild(dir)
 	for _, v := range env {
-		fresh = fresh.with(variable{name: v.Name, value: v.Value})
+		fresh = fresh.with(variable{name: v.Name, value: v.Value, exported: true})
 	}
-	r.apart(func() { r.nested(script, dialect, fresh) })
+	r.inSubshell(func() { r.nested(script, dialect, fresh) })
 }
 
-// Read shows host every command that source could run when started in dir.
-func Read(source, dir, home string, host Host) error {
+// Read shows host every command that source could run.
+func Read(source string, start Start, host Host) error {
 	if len(source) > MaxLength {
 		return ErrTooLong
 	}
-	r := &reader{host: host, home: home, fuel: baseFuel + fuelPerByte*len(source)}
-	r.script(source, 0, Bash, r.start(dir))
+	r := &reader{host: host, home: start.Home, shells: start.shells(), fuel: baseFuel + fuelPerByte*len(source)}
+	r.script(source, 0, Bash, r.start(start.Dir))
+	if r.shells.sh && strings.ContainsAny(source, "[($&{<") {
+		r.script(source, 0, POSIX, r.start(start.Dir))
+	}
 	return r.err
 }

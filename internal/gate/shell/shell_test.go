@@ -57,7 +57,7 @@ func TestWordsExpandAsInRealBash(t *testing.T) {
 		}
 		line := `printf '%s\0' first ` + word + " last\n"
 		host := &recorder{}
-		if err := shell.Read(variables+line, dir, dir+"/src", host); err != nil {
+		if err := shell.Read(variables+line, shell.Start{Dir: dir, Home: dir + "/src"}, host); err != nil {
 			t.Fatal(err)
 		}
 		c := host.commands[len(host.commands)-1]
@@ -94,7 +94,7 @@ func TestACommandIsShownInEachFolderThatItMayRunIn(t *testing.T) {
 		"if cd a; then y; else x; fi": "/p", "cd a && cd .. && x": "/p", "cd && x": "/h", `cd "$(y)" && x`: "",
 	} {
 		host := &recorder{}
-		_ = shell.Read(script, "/p", "/h", host)
+		_ = shell.Read(script, shell.Start{Dir: "/p", Home: "/h"}, host)
 		var dirs []string
 		for _, c := range host.commands {
 			if c.Source == "x" {

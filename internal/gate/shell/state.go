@@ -10,15 +10,15 @@ import (
 // Past these, a folder or a value is not known.
 const (
 	maxDirs      = 8
-	maxVariables = 64
+	maxVariables = 128 // functions included
 	maxValue     = 16 << 10
 )
 
 // A state is all that may hold at one point of a script. It is never modified.
 type state struct {
-	dirs  []string // first the one that is reached if every cd works
-	vars  []variable
-	ended bool // no run gets here
+	dirs  []string   // first the one that is reached if every cd works
+	vars  []variable // HOME, and then the others from the oldest to the newest
+	ended bool       // no run gets here
 }
 
 // A variable is one that the script has set. A function is kept as one, under its name and "()".
@@ -26,8 +26,12 @@ type variable struct {
 	name      string
 	value     Word
 	inherited bool // it may still have the environment's value
+	exported  bool
+	unset     bool
 	function  *function
 }
+
+func (v variable) isFunction() bool { return strings.HasSuffix(v.name, "()") }
 
 type function struct {
 	body *syntax.Stmt
@@ -35,7 +39,7 @@ type function struct {
 }
 
 func (r *reader) start(dir string) state {
-	return state{dirs: []string{dir}, vars: []variable{{name: "HOME", value: Word{Text: r.home}}}}
+	return state{dirs: []string{dir}, vars: []variable{{name: "HOME", value: Word{Text: r.home}, exported: true}}}
 }
 
 func (s state) lookup(name string) (variable, bool) {
@@ -47,20 +51,53 @@ func (s state) lookup(name string) (variable, bool) {
 	return variable{}, false
 }
 
+// with sets a variable. If there are too many, the oldest is forgotten, so that early ones cannot crowd out a later one.
 func (s state) with(v variable) state {
+	if v.name == "_" { // every command sets it
+		return s
+	}
 	if len(v.value.Text) > maxValue {
 		v.value = Anything()
 	}
 	v.value.Source, v.value.At = "", 0
-	i := slices.IndexFunc(s.vars, func(old variable) bool { return old.name == v.name })
-	switch {
-	case i >= 0:
+	if i := slices.IndexFunc(s.vars, func(old variable) bool { return old.name == v.name }); i >= 0 {
+		v.exported = v.exported || s.vars[i].exported && !v.unset
 		s.vars = slices.Clone(s.vars)
 		s.vars[i] = v
-	case len(s.vars) < maxVariables && v.name != "_":
-		s.vars = append(slices.Clip(s.vars), v)
+		return s
 	}
+	if len(s.vars) >= maxVariables {
+		if oldest := slices.IndexFunc(s.vars[1:], func(old variable) bool { return !old.isFunction() }); oldest >= 0 {
+			s = s.without(s.vars[1+oldest].name)
+		}
+	}
+	s.vars = append(slices.Clip(s.vars), v)
 	return s
+}
+
+// without forgets a variable, which must not be HOME.
+func (s state) without(name string) state {
+	s.vars = slices.DeleteFunc(slices.Clone(s.vars), func(v variable) bool { return v.name == name })
+	return s
+}
+
+// restored gives a variable back what it had in an earlier state.
+func (s state) restored(name string, earlier state) state {
+	if old, wasSet := earlier.lookup(name); wasSet {
+		return s.with(old)
+	}
+	return s.without(name)
+}
+
+// inChild is the state in which a new shell starts. Of what is not seen to be exported, it may or may not have the value.
+func (s state) inChild(dir string) state {
+	child := state{dirs: []string{dir}, vars: slices.Clone(s.vars)}
+	for i, v := range child.vars {
+		if !v.exported {
+			child.vars[i] = either(v, variable{}, false)
+		}
+	}
+	return child
 }
 
 func (s state) end() state {
@@ -93,11 +130,11 @@ func merge(a, b state) state {
 	}
 	vars := make([]variable, 0, len(a.vars)+1)
 	for _, v := range a.vars {
-		other, ok := b.lookup(v.name)
-		vars = append(vars, either(v, other, ok))
+		other, inBoth := b.lookup(v.name)
+		vars = append(vars, either(v, other, inBoth))
 	}
 	for _, v := range b.vars {
-		if _, ok := a.lookup(v.name); !ok && (len(vars) < maxVariables || strings.HasSuffix(v.name, "()")) {
+		if _, inBoth := a.lookup(v.name); !inBoth && (len(vars) < maxVariables || v.isFunction()) {
 			vars = append(vars, either(v, variable{}, false))
 		}
 	}
@@ -105,11 +142,13 @@ func merge(a, b state) state {
 	return a
 }
 
+// either returns the variable that covers both. Unless bothSet, b stands for one that the script has not set.
 func either(a, b variable, bothSet bool) variable {
 	if bothSet && a == b {
 		return a
 	}
 	v := variable{name: a.name, value: Anything(), inherited: !bothSet || a.inherited || b.inherited}
+	v.exported = bothSet && a.exported && b.exported
 	if bothSet && numeric(a.value) && numeric(b.value) {
 		v.value = Word{Text: Hole, Kind: Number, Many: a.value.Many || b.value.Many}
 	}

@@ -9,9 +9,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// Past these, a word with braces is not expanded.
 const (
-	wordFuel = 8
-	// Past these, a word with braces is not expanded.
 	maxBraceWords  = 1024
 	maxBraceSource = 1024
 )
@@ -59,8 +58,7 @@ func plain(word *syntax.Word) (string, bool) {
 // value expands a word that is neither split nor matched against files.
 func (r *reader) value(word *syntax.Word) Word { return r.single(word, false) }
 
-func (r *reader) assignedValue(word *syntax.Word) Word { return r.single(word, true) }
-
+// single is value, for a word that may be assigned to a variable.
 func (r *reader) single(word *syntax.Word, assigned bool) Word {
 	e := expansion{reader: r, assigned: assigned}
 	e.unquoted(word.Parts)
@@ -148,11 +146,14 @@ func (r *reader) substitution(statements []*syntax.Stmt) Word {
 	}
 	defer r.leave()
 	in := r.command.state
-	r.apart(func() {
+	r.inSubshell(func() {
 		r.captured = true
 		r.list(statements, in)
 	})
 	printed := r.printed
+	if printed.AnyName {
+		return Anything()
+	}
 	printed.Text = strings.TrimRight(printed.Text, "\n")
 	return printed
 }

@@ -15,6 +15,8 @@ type Call struct {
 	Options []Match
 	// Unflagged spells the call without such flags ("git status"), for deny rules. It is empty if there are none.
 	Unflagged []string
+	// Reaches are what the program and each of its subcommands may need from outside a sandbox.
+	Reaches []*commands.Reach
 }
 
 var noOptions = &commands.Form{}
@@ -28,6 +30,7 @@ func Command(program *commands.Program, name string, args []shell.Word) Call {
 }
 
 func (c *Call) descend(program *commands.Program) {
+	c.Reaches = append(c.Reaches, program.Reaches...)
 	if len(program.Subs) > 0 {
 		options, at := readOptions(program, c.Args)
 		if at > 0 && at < len(c.Args) {

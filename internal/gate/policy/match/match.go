@@ -49,11 +49,8 @@ func (m *Match) Words(roles ...commands.Role) (words []shell.Word) {
 	return words
 }
 
-// routineTask is the shape of the tasks that the checks pack passes.
-const routineTask commands.Role = "routine"
-
 // Tasks returns the names of the project's own tasks that the program is asked to run.
-func (m *Match) Tasks() []shell.Word { return m.Words(commands.Task, routineTask) }
+func (m *Match) Tasks() []shell.Word { return m.Words(commands.Task) }
 
 func (m *Match) misfit(why string) { m.Misfits, m.Why = m.Misfits+1, cmp.Or(m.Why, why) }
 

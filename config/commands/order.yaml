@@ -1,0 +1,25 @@
+# Every data file. Of the entries that fit a call, one that passes it comes before one that marks it. After that the
+# earlier file here decides, and within a file the earlier entry.
+- reports.yaml
+- go-and-rust.yaml
+- javascript.yaml
+- python.yaml
+- git.yaml
+- forge.yaml
+- credentials.yaml
+- deleting.yaml
+- services.yaml
+- network.yaml
+- installers.yaml
+- interpreters.yaml
+- agents.yaml
+- builtins.yaml
+- shells.yaml
+- wrappers.yaml
+- text.yaml
+- system.yaml
+- edits.yaml
+- outside.yaml
+- harms.yaml
+- paths.yaml
+- variables.yaml
