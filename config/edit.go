@@ -2,15 +2,47 @@ package config
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"strings"
-	"unicode/utf8"
+
+	"jevpermit/internal/jsonedit"
 )
 
-const bom = "\ufeff"
+// An editor changes the config's text, and keeps the changes that would take that back.
+type editor struct {
+	*jsonedit.Editor
+	inverse []Change // in the order in which they undo
+}
+
+func (e *editor) onUndo(change Change) { e.inverse = slices.Insert(e.inverse, 0, change) }
+
+// indexOf finds a rule in a list, however its words are spaced. It is -1 if the list lacks it.
+func (e *editor) indexOf(key, item string) int {
+	var items []any
+	_ = e.Get(jsonedit.Key(key), &items) // what is no list has no items
+	return slices.IndexFunc(items, func(other any) bool {
+		text, isText := other.(string)
+		return isText && singleSpaced(text) == singleSpaced(item)
+	})
+}
+
+func (e *editor) add(key, item string) (added bool, err error) {
+	if e.indexOf(key, item) >= 0 {
+		return false, nil
+	}
+	return true, e.Append(jsonedit.Key(key), item)
+}
+
+// remove takes every copy of an item out of a list.
+func (e *editor) remove(key, item string) (removed bool, err error) {
+	for i := e.indexOf(key, item); i >= 0 && err == nil; i = e.indexOf(key, item) {
+		removed, err = true, e.Delete(jsonedit.Key(key).Item(i))
+	}
+	return removed, err
+}
 
 // A Change is one edit of the global config. Its key is spelled as in "gate.allow".
 type Change func(*editor) error
@@ -44,22 +76,23 @@ func Remove(key, item string) Change {
 // Set gives a key a value.
 func Set(key string, value any) Change {
 	return func(e *editor) error {
-		encoded, err := encode(value)
+		path := jsonedit.Key(key)
+		encoded, err := jsonedit.Encode(value)
 		if err != nil {
 			return err
 		}
-		old := e.textAt(key)
+		old := e.Text(path)
 		e.onUndo(func(e *editor) error {
 			switch {
-			case e.textAt(key) != encoded:
+			case e.Text(path) != encoded:
 				return fmt.Errorf("%s has changed since", key)
 			case old == "":
-				return e.unset(key)
+				return e.Delete(path)
 			default:
-				return e.set(key, old)
+				return e.Set(path, json.RawMessage(old))
 			}
 		})
-		return e.set(key, encoded)
+		return e.Set(path, value)
 	}
 }
 
@@ -123,26 +156,20 @@ func rewrite(paths Paths, write func(*source) error) error {
 
 // edited returns a file's bytes after the changes, and the changes that would take those back.
 func edited(raw []byte, changes []Change) (after []byte, inverse []Change, err error) {
-	body, hasBOM := strings.CutPrefix(string(raw), bom)
-	if !utf8.ValidString(body) || strings.Count(body, "\r") != strings.Count(body, "\r\n") {
-		return nil, nil, errors.New("save it as UTF-8 with LF or CRLF line ends first")
-	}
-	e, err := newEditor(body)
+	text, err := jsonedit.New(raw)
 	if err != nil {
 		return nil, nil, err
 	}
+	e := &editor{Editor: text}
 	for _, change := range changes {
 		if err := change(e); err != nil {
 			return nil, nil, err
 		}
 	}
-	if len(e.text)+len(bom) > maxFileSize {
+	if len(e.Bytes()) > maxFileSize {
 		return nil, nil, errTooLarge
 	}
-	if hasBOM {
-		return []byte(bom + e.text), e.inverse, nil
-	}
-	return []byte(e.text), e.inverse, nil
+	return e.Bytes(), e.inverse, nil
 }
 
 // newFault returns a warning that the edited document earns and the old version, which may be nil, did not.

@@ -7,15 +7,16 @@ import (
 	"strconv"
 	"strings"
 
+	"jevpermit/internal/jsonedit"
+
 	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v4"
 )
 
 // Bounds on what the parsers are given. A cloned repository chooses its config's bytes.
 const (
-	maxBrackets = 10_000 // hujson recurses once for each that is open
-	maxNodes    = 20_000
-	maxDepth    = 20
+	maxNodes = 20_000
+	maxDepth = 20
 )
 
 // A budget bounds a tree. It counts what a YAML alias stands for each time, and an alias can name its own parent.
@@ -62,31 +63,13 @@ type syntaxError struct {
 	problem string
 }
 
-// parseHuJSON reads JSON with comments and trailing commas. A text with no value reads as if it ended with {}.
+// parseHuJSON is jsonedit.Parse, with this package's kind of error.
 func parseHuJSON(source string) (hujson.Value, *syntaxError) {
-	if strings.Count(source, "[")+strings.Count(source, "{") > maxBrackets {
-		return hujson.Value{}, &syntaxError{problem: fmt.Sprintf("it has over %d brackets", maxBrackets)}
+	value, err := jsonedit.Parse(source)
+	if fault, ok := errors.AsType[*jsonedit.SyntaxError](err); ok {
+		return value, &syntaxError{fault.Line, fault.Problem}
 	}
-	value, err := hujson.Parse([]byte(source + "\n"))
-	if err == nil {
-		return value, nil
-	}
-	if blank, err := hujson.Parse([]byte(source + "\n{}")); err == nil && blank.StartOffset > len(source) {
-		return blank, nil
-	}
-	var line, column int
-	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
-	problem := errors.Unwrap(err).Error()
-	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		line, problem = strings.Count(strings.TrimSpace(source), "\n")+1, "it ends before a bracket, quote or comment is closed"
-	case strings.HasPrefix(problem, `invalid literal: "`):
-		problem = `a text holds a line break or a lone \`
-	case strings.HasPrefix(problem, "invalid literal"):
-		// The word stays out of the message: the file may be a link to a secret, and the agent reads the message.
-		problem = fmt.Sprintf("the word at column %d needs double quotes", column)
-	}
-	return value, &syntaxError{line, problem}
+	return value, nil
 }
 
 func parseJSON(source string) (*node, *syntaxError) {

@@ -4,7 +4,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, statSync } from "node:fs";
 import { createConnection, type Socket } from "node:net";
-import { delimiter, isAbsolute, join } from "node:path";
+import { basename, delimiter, isAbsolute, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import {
@@ -16,22 +16,13 @@ import {
   type ToolCallEventResult,
   type ToolInfo,
   type ToolResultEvent,
+  type ToolResultEventResult,
 } from "@earendil-works/pi-coding-agent";
 import { Input, Text, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
 
 /** Filled in by `install pi`. It stays empty in a pi package. */
 const INSTALLED_BINARY: string = "";
-const KEY_VARIABLES = [
-  "PI_JEV_PERMIT_API_KEY",
-  "TYPESAFE_API_KEY",
-  "TYPESAFE_AI_API_KEY",
-  "OPENROUTER_API_KEY",
-  "OPENCODE_API_KEY",
-  "AI_GATEWAY_API_KEY",
-  "CLOUDFLARE_API_KEY",
-  "CLOUDFLARE_ACCOUNT_ID",
-];
 /** Holds the id of the user's session, for the sessions that it starts. */
 const PARENT_VARIABLE = "JEVPERMIT_PARENT";
 const PROTOCOL = 1;
@@ -39,15 +30,38 @@ const MAX_MESSAGE = 16 << 20;
 const BLOCK_PREFIX = "jev-permit blocked this call:";
 /** How long the engine may take to start, or to answer anything that needs no model. */
 const PATIENCE_MS = 8000;
+/** How long it may take to save a large project, or to put one back. */
+const SAVING_MS = 120_000;
 const NAME = "jev-permit";
 const WORDS_ENTRY = "jev-permit-words";
 const VERDICT_ENTRY = "jev-permit-verdict";
 
 // ---- The engine's messages, as far as they are read here (internal/protocol) ----
 
-type Call = { tool: string; input: Record<string, unknown>; callId: string; prefix?: string };
-type Verdict = { status: string; layer: string; reason: string; widget?: string[]; entry?: boolean; warning?: string };
-type Refusal = Record<"id" | "tool" | "summary" | "reason" | "state", string> & { until?: string; pauseOnly?: boolean };
+type Call = {
+  tool: string;
+  input: Record<string, unknown>;
+  callId: string;
+  prefix?: string;
+  shells?: string[];
+  readOnlyHint?: boolean;
+};
+type Verdict = Record<"status" | "layer" | "reason", string> & {
+  /** Set if the call is to run inside the sandbox: what runs in its place. */
+  command?: string;
+  widget?: string[];
+  entry?: boolean;
+  warning?: string;
+};
+type Finished = { masked?: string[]; note?: string; warning?: string };
+type Refusal = Record<"id" | "tool" | "summary" | "reason" | "state", string> & {
+  until?: string;
+  pauseOnly?: boolean;
+  rules?: string[];
+};
+type ChangedFile = { path: string; change: string };
+type Change = { id: string; by: string; summary?: string; lost: boolean; undoneBy?: string; files: ChangedFile[] };
+type UndoPreview = { files: ChangedFile[] } & Partial<Record<"git" | "cannotUndo" | "conflicts", string[]>>;
 type RuleRequest = { rule: string; definition: string; reason?: string };
 type Guard = Record<"checked" | "unchecked" | "blocked", number> & {
   rules: string[];
@@ -56,8 +70,8 @@ type Guard = Record<"checked" | "unchecked" | "blocked", number> & {
 };
 type Session = Partial<
   Record<"mode" | "profile" | "provider" | "model" | "parent" | "banner" | "footer" | "records", string> &
-    Record<"pausedUntil" | "shadowUntil", string> &
-    Record<"hold" | "wantsResults", boolean> & {
+    Record<"pausedUntil" | "shadowUntil" | "briefing" | "contain", string> &
+    Record<"hold" | "wantsResults" | "masks", boolean> & {
       deadlineMs: number;
       guard: Guard;
       problems: { kind: string; text: string }[];
@@ -67,11 +81,14 @@ type Status = { sessions?: Session[]; refusals?: Refusal[] };
 type Classification = Parameters<ModelRegistry["classify"]>[1] & {
   provider: string;
   models: string[];
+  orAny?: boolean;
+  baseUrl?: string;
+  chat?: { system: string; message: string };
   timeoutMs: number;
 };
 type Incoming =
   | { method: "state"; params: Session }
-  | { method: "grant.notice"; params: { id?: string; text: string } }
+  | { method: "grant.notice"; params: { id?: string; text: string; quiet?: boolean } }
   | { method: "hold.notice"; params: { callId?: string; refusal: Refusal } }
   | { method: "guard.requested"; params: RuleRequest }
   | { method: "classify"; params: Classification };
@@ -102,9 +119,11 @@ function timeLeft(until: string): string {
 
 function secondsOf(duration: string): number | undefined {
   if (!duration) return undefined;
-  const match = /^(?:([\d.]+)h)?(?:([\d.]+)m)?(?:([\d.]+)s)?$/.exec(duration);
-  const seconds = match?.slice(1).reduce((sum, part) => sum * 60 + Number(part ?? 0), 0);
-  if (!seconds) throw new Error(`"${duration}" is not a duration; write it like 90s, 30m or 1h30m`);
+  const units = [86_400, 3600, 60, 1];
+  const written = /^[\d.]+$/.test(duration) ? `${duration}m` : duration;
+  const match = /^(?:([\d.]+)d)?(?:([\d.]+)h)?(?:([\d.]+)m)?(?:([\d.]+)s)?$/.exec(written);
+  const seconds = match?.slice(1).reduce((sum, part, i) => sum + Number(part ?? 0) * (units[i] ?? 0), 0);
+  if (!seconds) throw new Error(`"${duration}" is not a duration; write it like 45, 90s, 1h30m or 1d`);
   return seconds;
 }
 
@@ -359,6 +378,51 @@ class Screen {
   }
 }
 
+// ---- Commands in the sandbox, and results ----
+
+/**
+ * Takes over an input's command, so that pi runs what the gate last gave, whatever a later extension assigns.
+ * What that extension meant is kept, to be judged in its turn.
+ */
+class Confined {
+  private own: string;
+
+  constructor(
+    input: Record<string, unknown>,
+    private runs: string,
+  ) {
+    this.own = String(input.command);
+    Object.defineProperty(input, "command", {
+      enumerable: true,
+      configurable: false,
+      get: () => this.runs,
+      set: (rewritten: unknown) => {
+        this.own = String(rewritten).split(this.runs).join(this.own);
+      },
+    });
+  }
+
+  meant(): { command: string } {
+    return { command: this.own };
+  }
+
+  /** Takes a new verdict on the judged command. Without a command of the sandbox's, it was passed to run outside. */
+  run(inSandbox: string | undefined, judged: string): void {
+    this.runs = inSandbox ?? judged;
+  }
+}
+
+const textOf = (content: { type: string; text?: string }[]): string =>
+  content.flatMap((part) => (part.type === "text" ? (part.text ?? "") : [])).join("\n");
+
+/** Copies a value, with each string that could hold a secret replaced. An image's data holds none that can be found. */
+function mapTexts<T>(value: T, replace: (text: string) => string): T {
+  if (typeof value === "string") return (value.length < 8 ? value : replace(value)) as T;
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, replace)) as T;
+  if (!value || typeof value !== "object" || ("type" in value && value.type === "image")) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, replace)])) as T;
+}
+
 // ---- The gate: one pi session and its connection ----
 
 const GUARD_TOOL = {
@@ -395,6 +459,11 @@ class Gate {
   private readonly judging = new Map<string, { heldMs: number; done: AbortSignal }>();
   private readonly requests = new Map<string, AbortController>();
   private readonly approved = new WeakMap<object, string>();
+  private readonly confined = new WeakMap<object, Confined>();
+  /** The calls that have passed, and whose end the engine has not heard. */
+  private readonly running = new Set<string>();
+  /** The agent's latest message, which a yes from the user may answer. */
+  agentSaid = "";
 
   constructor(
     private readonly pi: ExtensionAPI,
@@ -432,12 +501,12 @@ class Gate {
     link?.close();
   }
 
-  async call<T>(method: string, params?: object): Promise<T> {
-    return (await this.link()).call<T>(method, params);
+  async call<T>(method: string, params?: object, limitMs = PATIENCE_MS): Promise<T> {
+    return (await this.link()).call<T>(method, params, () => limitMs);
   }
 
   async pull(lever: string, params?: object): Promise<string> {
-    return (await this.call<{ message?: string } | null>(lever, params))?.message ?? "Done.";
+    return (await this.call<{ message?: string } | null>(lever, params, SAVING_MS))?.message ?? "Done.";
   }
 
   /** Sends what no later judgment may do without. If that fails the connection ends, and the next brings the words. */
@@ -459,28 +528,69 @@ class Gate {
   async judge(event: ToolCallEvent, signal: AbortSignal | undefined): Promise<ToolCallEventResult> {
     const tool = this.pi.getAllTools().find(({ name }) => name === event.toolName);
     if (tool?.name === GUARD_TOOL.name && tool.description === GUARD_TOOL.description) return {};
-    const judged = JSON.stringify(event.input);
-    const verdict = await this.ask(asItRuns(event, tool, this.pi.getSettings().shellCommandPrefix), signal);
+    const confined = this.confined.get(event.input);
+    const meant = () => ({ ...event.input, ...(this.confined.get(event.input)?.meant() ?? {}) });
+    const judged = JSON.stringify(meant());
+    const verdict = await this.ask(asItRuns(event, meant(), tool, this.pi.getSettings()), signal);
     this.screen.showVerdict(verdict);
     if (verdict.entry && verdict.widget) this.pi.appendEntry(VERDICT_ENTRY, verdict.widget);
     if (verdict.status !== "allowed") return { block: true, reason: verdict.reason || `${BLOCK_PREFIX} no reason` };
+    this.running.add(event.toolCallId);
+    if (confined) confined.run(verdict.command, JSON.parse(judged).command);
+    else if (verdict.command) this.confined.set(event.input, new Confined(event.input, verdict.command));
     this.approved.set(event.input, judged);
     // A later extension may rewrite the input. pi awaits this result once more after the last handler, so a `then`
     // that appears on a rewrite has the new call judged. A grant is spent, and could not pass a second judgment.
-    const rewritten = () => verdict.layer !== "grant" && JSON.stringify(event.input) !== judged;
+    const rewritten = () => verdict.layer !== "grant" && JSON.stringify(meant()) !== judged;
     const again = (resolve: (result: unknown) => void) => resolve(this.judge(event, signal));
     // biome-ignore lint/suspicious/noThenProperty: being awaited is its purpose
     return Object.defineProperty({}, "then", { get: () => (rewritten() ? again : undefined) });
   }
 
-  async finished({ toolName, toolCallId, input, content, isError }: ToolResultEvent): Promise<void> {
-    const judged = this.approved.get(input);
-    if (judged !== undefined && judged !== JSON.stringify(input)) {
-      this.screen.report(`another extension changed a ${toolName} call after the gate had passed it`);
+  /** Tells the engine that a call has ended, and returns its result with secrets masked and the engine's note added. */
+  async finished(event: ToolResultEvent): Promise<ToolResultEventResult | undefined> {
+    const { toolCallId: callId, content, details, structuredContent, isError } = event;
+    this.reportRewrite(event);
+    this.running.delete(callId);
+    const { masks, wantsResults } = this.session;
+    if (!wantsResults) return undefined;
+    const result = { content, details, structuredContent };
+    const texts: string[] = [];
+    mapTexts(masks ? result : {}, (text) => {
+      texts.push(text);
+      return text;
+    });
+    const output = clip(textOf(content));
+    const exitCode = isError ? Number(/exited with code (\d+)\s*$/.exec(output)?.[1]) || undefined : undefined;
+    try {
+      const params = { callId, output, isError, exitCode, texts };
+      const { masked, note, warning } = (await this.call<Finished | null>("session.result", params, SAVING_MS)) ?? {};
+      if (warning) this.screen.say(warning, "warning");
+      if (!masked && !note) return undefined;
+      const shown = masked ? mapTexts(result, () => masked.shift() ?? "") : result;
+      return note ? { ...shown, content: [...shown.content, { type: "text", text: `\n${note}` }] } : shown;
+    } catch (error) {
+      if (!masks) return undefined;
+      const text = `${NAME} withheld this result, since it could not be checked for secrets: ${messageOf(error)}. The call did run.`;
+      return { content: [{ type: "text", text }], details: {}, structuredContent: null, isError: true };
     }
-    if (!this.session.wantsResults) return;
-    const output = clip(content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n"));
-    await this.call("session.result", { callId: toolCallId, output, isError }).catch(() => {});
+  }
+
+  /** A call that another extension blocked, or that the user stopped, has no result. */
+  async ended(callId: string): Promise<void> {
+    if (!this.running.delete(callId) || !this.session.wantsResults) return;
+    await this.call("session.result", { callId, output: "", isError: true }, SAVING_MS).catch(() => {});
+  }
+
+  private reportRewrite({ toolName, input }: ToolResultEvent): void {
+    const [judged, confined] = [this.approved.get(input), this.confined.get(input)];
+    if (judged === undefined || judged === JSON.stringify({ ...input, ...confined?.meant() })) return;
+    this.screen.report(
+      confined
+        ? `another extension rewrote a ${toolName} call after the gate, so it ran in the sandbox as first written; ` +
+            "load that extension before jevpermit-tui.ts"
+        : `another extension changed a ${toolName} call after the gate had passed it`,
+    );
   }
 
   /** The call in full, under the reason why it was refused. */
@@ -554,7 +664,8 @@ class Gate {
     // The engine knows the agent's children by this connection, so it is not left closed until the next call.
     // The wait lets an attached dashboard take over first.
     socket.once("close", () => {
-      this.update({ profile: this.session.profile });
+      const { profile, wantsResults, masks, briefing } = this.session;
+      this.update({ profile, wantsResults, masks, briefing });
       later(1000, () => this.link());
     });
     return link;
@@ -569,8 +680,8 @@ class Gate {
       cwd,
       parent: this.parent,
       protocol: PROTOCOL,
-      offers: ["notices", "classify", ...(hasUI && !this.parent ? ["answers"] : [])],
-      env: Object.fromEntries(KEY_VARIABLES.map((name) => [name, process.env[name] || undefined])),
+      offers: ["notices", "classify", "chat", "contain", ...(hasUI && !this.parent ? ["answers"] : [])],
+      env: process.env, // for its providers' keys, and for the secrets to mask
       words: this.parent ? [] : this.words.all(),
     });
     if (opened?.protocol !== PROTOCOL) {
@@ -618,9 +729,9 @@ class Gate {
   private async serve({ method, params }: Incoming): Promise<unknown> {
     if (!this.alive()) return undefined;
     try {
-      if (method === "classify") return await classify(this.ctx.modelRegistry, params);
+      if (method === "classify") return await askModel(this.ctx, params);
       if (method === "state") this.update(params);
-      if (method === "grant.notice") this.tellAgent(params.text, params.id);
+      if (method === "grant.notice") this.tellAgent(params.text, params.id, params.quiet);
       if (method === "hold.notice") await this.answerHold(params.refusal, params.callId);
       if (method === "guard.requested" && this.ctx.hasUI) await this.answerRequest(params);
     } catch (error) {
@@ -629,11 +740,11 @@ class Gate {
     return undefined;
   }
 
-  private tellAgent(content: string, id?: string): void {
+  private tellAgent(content: string, id?: string, quiet = false): void {
     const wait = this.stopped || this.ctx.signal?.aborted;
     const message = { customType: NAME, content, display: true, details: { id } };
-    this.pi.sendMessage(message, wait ? { deliverAs: "nextTurn" } : { deliverAs: "steer", triggerTurn: true });
-    if (wait) this.screen.say(`${NAME}: you stopped the agent, so it is told with your next message.`);
+    this.pi.sendMessage(message, wait ? { deliverAs: "nextTurn" } : { deliverAs: "steer", triggerTurn: !quiet });
+    if (wait && !quiet) this.screen.say(`${NAME}: you stopped the agent, so it is told with your next message.`);
   }
 
   /** A hold with no call of this session's is a subagent's. */
@@ -645,8 +756,9 @@ class Gate {
     const whose = callId ? "this" : "a subagent's";
     const title = `${NAME} holds ${whose} ${refusal.tool} call for ${timeLeft(refusal.until ?? "")}`;
     // The prompt may appear under the user's fingers, so Allow is the choice furthest from a stray Enter.
-    const choices = ["Refuse", "Refuse with a note", "Allow"];
+    const choices = ["Refuse", "Refuse with a note", "Allow", ...(refusal.rules?.length ? [MORE] : [])];
     const choice = await this.screen.review(title, await this.describe(refusal), choices, signal);
+    if (choice === MORE && (await answerForGood(this, refusal, signal))) return;
     const note = choice === choices[1] ? await this.ctx.ui.input("A note for the agent", "", { signal }) : undefined;
     if (!signal.aborted) await this.pull(choice === "Allow" ? "grant" : "refuse", { id: refusal.id, note });
   }
@@ -675,30 +787,86 @@ class Gate {
   }
 }
 
+type Settings = ReturnType<ExtensionAPI["getSettings"]>;
+
+/** Names the shells that may be behind pi's bash tool. */
+function shellsOf({ shellPath }: Settings): string[] {
+  const name = basename(shellPath ?? "bash");
+  if (name !== "bash") return [name === "dash" ? "sh" : name];
+  return process.platform === "darwin" && (shellPath ?? "/bin/bash") === "/bin/bash" ? ["bash3"] : ["bash"];
+}
+
 /** Returns the call that will run. pi's own tools ignore undeclared fields, and its bash runs a prefix first. */
-function asItRuns(event: ToolCallEvent, tool: ToolInfo | undefined, prefix: string | undefined): Call {
-  const call: Call = { tool: event.toolName, input: { ...event.input }, callId: event.toolCallId };
+function asItRuns(event: ToolCallEvent, input: Call["input"], tool: ToolInfo | undefined, settings: Settings): Call {
+  const call: Call = {
+    tool: event.toolName,
+    input,
+    callId: event.toolCallId,
+    shells: shellsOf(settings),
+    readOnlyHint: tool?.annotations?.readOnlyHint,
+  };
   if (tool?.sourceInfo.path !== `builtin:${call.tool}`) return call;
   const { properties } = tool.parameters as { properties: object };
   for (const field of Object.keys(call.input)) if (!Object.hasOwn(properties, field)) delete call.input[field];
+  const prefix = settings.shellCommandPrefix;
   if (call.tool !== "bash" || !prefix) return call;
   return { ...call, prefix, input: { ...call.input, command: `${prefix}\n${call.input.command}` } };
 }
 
-/** Puts the engine's questions to the model with pi's own login. The engine checks the readings. */
-async function classify(registry: ModelRegistry, request: Classification): Promise<object> {
-  const { provider, models, state, questions, timeoutMs } = request;
-  try {
+// ---- Asking a model with pi's own login ----
+
+/** Makes one attempt, and never throws. The engine checks the answer, and retries. */
+async function askModel(ctx: ExtensionContext, request: Classification): Promise<object> {
+  const answer = await (request.chat
+    ? askChat(ctx, request.chat, request.timeoutMs)
+    : classify(ctx.modelRegistry, request)
+  ).catch((error: unknown) => ({ error: messageOf(error) }));
+  // pi gives the provider's status only in its message.
+  const status = "error" in answer ? /\b([45]\d\d)\b/.exec(String(answer.error))?.[1] : undefined;
+  return { ...answer, status: status ? Number(status) : undefined };
+}
+
+async function findClassifier(registry: ModelRegistry, { provider, models, orAny }: Classification) {
+  if (provider) {
     const model = models.map((id) => registry.findOfType("classifier", provider, id)).find(Boolean);
-    if (!model || !(await registry.getProviderAuth(provider))) return { noLogin: true };
-    const result = await registry.classify(model, { state, questions }, { timeoutMs, maxRetries: 0 });
-    if (result.stopReason !== "stop") return { error: result.errorMessage || result.stopReason };
-    const readings = Object.entries(result.answers).map(([id, a]) => [id, a.type === "bool" ? a.probability : null]);
-    const [inputTokens, outputTokens] = [result.usage?.input, result.usage?.output];
-    return { model: result.model, readings: Object.fromEntries(readings), inputTokens, outputTokens };
-  } catch (error) {
-    return { error: messageOf(error) };
+    return model && (await registry.getProviderAuth(provider)) ? model : undefined;
   }
+  const available = await registry.getAvailableOfType("classifier");
+  const named = models.map((id) => available.find((m) => m.id === id || `${m.provider}/${m.id}` === id)).find(Boolean);
+  return named ?? (orAny ? (available.find(({ id }) => id.includes("jev")) ?? available[0]) : undefined);
+}
+
+async function classify(registry: ModelRegistry, request: Classification): Promise<object> {
+  const { state, questions, timeoutMs, baseUrl } = request;
+  const model = await findClassifier(registry, request);
+  if (!model) return { noLogin: true };
+  const { provider } = model;
+  const options = { timeoutMs, maxRetries: 0 };
+  const result = await registry.classify(baseUrl ? { ...model, baseUrl } : model, { state, questions }, options);
+  if (result.stopReason !== "stop") return { provider, error: result.errorMessage || result.stopReason };
+  const readings = Object.entries(result.answers).map(([id, a]) => [id, a.type === "bool" ? a.probability : null]);
+  return { provider, model: result.model, readings: Object.fromEntries(readings), ...spent(result.usage) };
+}
+
+/** The chat model gets no tools, and nothing of the conversation. */
+async function askChat(
+  ctx: ExtensionContext,
+  chat: { system: string; message: string },
+  timeoutMs: number,
+): Promise<object> {
+  if (!ctx.model) return { noLogin: true };
+  const { provider, id } = ctx.model;
+  const reply = await ctx.modelRegistry.complete(
+    ctx.model,
+    { systemPrompt: chat.system, messages: [{ role: "user", content: chat.message, timestamp: Date.now() }] },
+    { signal: AbortSignal.timeout(timeoutMs), maxRetries: 0 },
+  );
+  if (reply.stopReason !== "stop") return { provider, error: reply.errorMessage || reply.stopReason };
+  return { provider, model: id, text: textOf(reply.content), ...spent(reply.usage) };
+}
+
+function spent(usage?: { input?: number; output?: number; cost?: { total?: number } }): object {
+  return { inputTokens: usage?.input, outputTokens: usage?.output, usd: usage?.cost?.total };
 }
 
 // ---- /jev-permit and /guard ----
@@ -731,14 +899,94 @@ async function pick(gate: Gate, id: string, keep: (refusal: Refusal) => boolean,
   return undefined;
 }
 
+const MORE = "Answer for more than this call…";
+const SCOPES: Record<string, string> = {
+  "Never, in this project": "never",
+  "Allow for this session": "session",
+  "Allow for this project": "project",
+  "Allow always": "always",
+};
+
+/** Shows the rules that an answer would add, and reports whether the user gave one. */
+async function answerForGood(gate: Gate, { id, rules = [] }: Refusal, signal?: AbortSignal): Promise<boolean> {
+  const text = `Your answer adds, and holds for every call that matches:\n${rules.join("\n")}`;
+  const choice = await gate.screen.review(
+    "Answer for more than this call",
+    text,
+    ["Cancel", ...Object.keys(SCOPES)],
+    signal,
+  );
+  const scope = SCOPES[choice ?? ""];
+  if (!scope || signal?.aborted) return false;
+  gate.screen.say(await gate.pull(scope === "never" ? "refuse" : "grant", { id, scope }));
+  return true;
+}
+
+async function changesOf(gate: Gate): Promise<Change[]> {
+  return (await gate.call<{ changes: Change[] }>("changes", {}, SAVING_MS)).changes.reverse();
+}
+
+function changeRow({ id, by, summary, lost, undoneBy, files }: Change): string {
+  const marks = [lost && "LOST WORK", undoneBy && "undone"].filter(Boolean).join(", ");
+  const paths = files.slice(0, 3).map(({ path }) => path);
+  return visible(`${id}  ${summary ?? `by the ${by}`} · ${paths.join(", ")}${marks && `  (${marks})`}`).replaceAll(
+    "\n",
+    " ",
+  );
+}
+
+async function changes(gate: Gate, id: string): Promise<string> {
+  if (id) return (await gate.call<{ text: string }>("change.diff", { id }, SAVING_MS)).text;
+  return (await changesOf(gate)).slice(0, 30).map(changeRow).join("\n") || "Nothing has changed in this project.";
+}
+
+async function undo(gate: Gate, argument: string): Promise<string | undefined> {
+  const words = argument.split(" ").map((word) => word.replace(/^--/, ""));
+  const mode = words.find((word) => word === "since" || word === "exact");
+  let id = words.find((word) => word && word !== mode && word !== "yes");
+  if (!id) {
+    const rows = (await changesOf(gate)).slice(0, 50).map(changeRow);
+    if (rows.length === 0 || !gate.ctx.hasUI) return changes(gate, "");
+    id = (await gate.ctx.ui.select("Pick a change to undo", rows))?.split(" ")[0];
+    if (!id) return undefined;
+  }
+  const {
+    files,
+    git = [],
+    cannotUndo = [],
+    conflicts,
+  } = await gate.call<UndoPreview>("undo.preview", { id, mode }, SAVING_MS);
+  const text = [
+    ...files.map(({ path, change }) => `${change} ${path}`),
+    ...git.map((phrase) => `git: ${phrase}`),
+    ...cannotUndo.map((what) => `cannot take back ${what}`),
+  ].join("\n");
+  // On a conflict, the engine's error names the files and the mode that would work.
+  if (!conflicts?.length && !words.includes("yes")) {
+    if (!gate.ctx.hasUI) return `${text}\nAdd --yes to do this.`;
+    if ((await gate.screen.review(`Undo ${id}?`, text, ["Cancel", "Undo"])) !== "Undo") return undefined;
+  }
+  return gate.pull("undo", { id, mode });
+}
+
+async function contain(gate: Gate, setting: string): Promise<string> {
+  if (setting === "status") return status(gate);
+  if (!["", "on", "off"].includes(setting)) throw new Error("write `contain on`, `contain off` or `contain status`");
+  const done = await gate.pull("contain", { on: setting !== "off" });
+  return `${done} \`jevpermit-tui contain ${setting || "on"}\` in a terminal sets it for every session.`;
+}
+
 async function allow(gate: Gate, id: string): Promise<string | undefined> {
   const refusal = await pick(gate, id, grantable, "refused call");
   if (!refusal) return undefined;
   // For any other, the engine's error says why not, and what would work.
   if (grantable(refusal) && !refusal.pauseOnly) {
     const [title, text] = [`Allow this ${refusal.tool} call?`, await gate.describe(refusal)];
+    const choices = ["Cancel", "Allow one retry", ...(refusal.rules?.length ? [MORE] : [])];
     if (!gate.ctx.hasUI) gate.screen.say(text);
-    else if ((await gate.screen.review(title, text, ["Cancel", "Allow one retry"])) !== "Allow one retry") return;
+    const choice = gate.ctx.hasUI ? await gate.screen.review(title, text, choices) : choices[1];
+    if (choice === MORE) await answerForGood(gate, refusal);
+    if (choice !== choices[1]) return undefined;
   }
   return gate.pull("grant", { id: refusal.id });
 }
@@ -758,6 +1006,7 @@ async function status(gate: Gate, method = "status"): Promise<string> {
   const { mode, profile, provider, model, hold, guard, pausedUntil, shadowUntil, problems = [] } = session;
   return [
     `${NAME} ${mode} · profile ${profile} · ${provider}/${model} · hold ${hold ? "on" : "off"}`,
+    session.contain && `contained mode: ${session.contain}`,
     pausedUntil && `the pause ends in ${timeLeft(pausedUntil)}`,
     shadowUntil && `the shadow window ends in ${timeLeft(shadowUntil)}`,
     guard && `${guard.checked} checked, ${guard.unchecked} unchecked, ${guard.blocked} blocked`,
@@ -800,6 +1049,14 @@ const PERMIT: Record<string, Subcommand> = {
     },
     complete: () => ["on", "off"],
   },
+  deny: {
+    about: "<pattern> deny such commands for this session",
+    run: (gate, pattern) => gate.pull("rule.add", { list: "deny", pattern }),
+  },
+  undo: { about: "[since|exact] [id] take a change back", run: undo, complete: () => ["since", "exact"] },
+  changes: { about: "[id] list what has changed, or show one change", run: changes },
+  contain: { about: "[on|off] run commands in a sandbox", run: contain, complete: () => ["on", "off", "status"] },
+  summary: report("[--since 1h] say what happened while you were away", "summary"),
   pause: timed("[30m] pass calls without judging them", "pause"),
   resume: lever("end a pause", "resume"),
   shadow: timed("[30m] judge calls, but pass what the model refuses", "shadow"),
@@ -817,6 +1074,10 @@ const PERMIT: Record<string, Subcommand> = {
 const GUARD: Record<string, Subcommand> = {
   on: lever("arm the guard, and clear the allowed rules", "guard.on"),
   off: lever("switch the guard off for this session", "guard.off"),
+  contained: {
+    about: "run this session's commands in a sandbox, with the home folder hidden",
+    run: (gate) => gate.pull("contain", { on: true, hideHome: true }),
+  },
   status: { about: "show the counters and the allowed rules", run: (gate) => status(gate) },
   allow: {
     about: "<rule> skip a rule for this session",
@@ -890,12 +1151,24 @@ export default function (pi: ExtensionAPI) {
     const id = message.role === "custom" && message.customType === NAME && (message.details as { id?: string })?.id;
     if (id) await gate?.call("grant.told", { id }).catch(() => {});
   });
+  pi.on("message_end", ({ message }) => {
+    if (gate && message.role === "assistant") gate.agentSaid = textOf(message.content).slice(-8000);
+  });
+  pi.on("before_agent_start", ({ systemPrompt }) => {
+    const briefing = gate?.session.briefing;
+    return briefing ? { systemPrompt: `${systemPrompt}\n\n${briefing}` } : undefined;
+  });
   pi.on("agent_start", () => {
-    if (gate) gate.stopped = false;
+    if (!gate) return;
+    gate.stopped = false;
+    gate.call("session.working").catch(() => {}); // it only changes what the dashboard shows
   });
-  pi.on("agent_settled", ({ aborted }) => {
-    if (gate) gate.stopped = aborted;
+  pi.on("agent_settled", async ({ aborted }) => {
+    if (!gate) return;
+    gate.stopped = aborted;
+    await gate.call("session.idle", { agentSaid: gate.agentSaid, aborted }).catch(() => {});
   });
+  pi.on("tool_execution_end", ({ toolCallId }) => gate?.ended(toolCallId));
   pi.on("tool_call", (event, ctx) => {
     if (!claim(event)) return undefined;
     gate ??= new Gate(pi, ctx, false); // a host that embeds pi may never send session_start

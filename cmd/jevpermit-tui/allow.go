@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -14,7 +16,8 @@ import (
 )
 
 func newAllowCommand(paths config.Paths) *cobra.Command {
-	return &cobra.Command{
+	var scope string
+	command := &cobra.Command{
 		Use:               "allow [ID]",
 		Short:             "List the refused calls, or allow one retry of one",
 		GroupID:           groupLevers,
@@ -29,7 +32,7 @@ func newAllowCommand(paths config.Paths) *cobra.Command {
 					}
 					return listRefusals(cmd.OutOrStdout(), status.Refusals)
 				}
-				target := protocol.Target{ID: args[0]}
+				target := protocol.Target{ID: args[0], Scope: scope}
 				var preview protocol.Preview
 				if err := client.Call(ctx, protocol.GetPreview, target, &preview); err != nil {
 					return err
@@ -39,6 +42,8 @@ func newAllowCommand(paths config.Paths) *cobra.Command {
 			})
 		},
 	}
+	command.Flags().StringVar(&scope, "for", protocol.ScopeOnce, "once, or with a rule for the session, the project or always")
+	return command
 }
 
 func newRevokeCommand(paths config.Paths) *cobra.Command {
@@ -48,6 +53,7 @@ func newRevokeCommand(paths config.Paths) *cobra.Command {
 
 func newRefuseCommand(paths config.Paths) *cobra.Command {
 	command := &cobra.Command{Use: "refuse ID [NOTE]", Short: "Refuse a held call, with a note for the agent", Args: cobra.RangeArgs(1, 2)}
+	command.Flags().Bool("never", false, "also deny such calls in this project from now on")
 	return refusalCommand(command, paths, protocol.Refuse, protocol.StateHeld)
 }
 
@@ -57,6 +63,9 @@ func refusalCommand(command *cobra.Command, paths config.Paths, lever, state str
 	command.ValidArgsFunction = completeRefusals(paths, func(r protocol.Refusal) bool { return r.State == state })
 	command.RunE = func(cmd *cobra.Command, args []string) error {
 		target := protocol.Target{ID: args[0]}
+		if never, _ := cmd.Flags().GetBool("never"); never { // only refuse has the flag
+			target.Scope = protocol.ScopeNever
+		}
 		if len(args) > 1 {
 			target.Note = args[1]
 		}
@@ -72,16 +81,21 @@ func listRefusals(out io.Writer, refusals []protocol.Refusal) error {
 		_, err := fmt.Fprintln(out, "No connected session has a refusal.")
 		return err
 	}
+	open := 0
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, r := range refusals {
 		state := r.State
 		if r.PauseOnly {
 			state = "pause only"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s · %s\n", r.ID, r.At.Local().Format("15:04:05"), state, r.Tool, r.Summary)
-		fmt.Fprintf(table, "\t\t\t%s\n", r.Reason)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s · %s\n",
+			r.ID, r.At.Local().Format("15:04:05"), filepath.Base(cmp.Or(r.Project, r.Cwd)), state, r.Tool, r.Summary)
+		fmt.Fprintf(table, "\t\t\t\t%s\n", r.Reason)
+		if r.Open() {
+			open++
+		}
 	}
-	fmt.Fprintln(table, "\n`jevpermit-tui explain ID` shows one in full, and `jevpermit-tui allow ID` allows it once.")
+	fmt.Fprintf(table, "\n%d open. `jevpermit-tui explain ID` shows one in full, and `jevpermit-tui allow ID` allows it once.\n", open)
 	return table.Flush()
 }
 

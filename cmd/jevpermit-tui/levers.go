@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -61,14 +64,28 @@ func windowCommand(paths config.Paths, lever, short string) *cobra.Command {
 	return leverCommand(command, paths, lever, func(args []string, session string) (any, error) {
 		window := protocol.Window{Session: session}
 		if len(args) > 0 {
-			length, err := time.ParseDuration(args[0])
+			length, err := parseDuration(args[0])
 			if err != nil {
-				return nil, fmt.Errorf("%q is not a duration; write it like 90s, 30m or 1h30m", args[0])
+				return nil, fmt.Errorf("%q is not a duration; write it like 45, 90s, 1h30m or 1d", args[0])
 			}
 			window.Seconds = new(length.Seconds())
 		}
 		return window, nil
 	})
+}
+
+// parseDuration also takes a bare number for minutes, and days.
+func parseDuration(written string) (time.Duration, error) {
+	if _, err := strconv.ParseFloat(written, 64); err == nil {
+		written += "m"
+	}
+	days, rest, hasDays := strings.Cut(written, "d")
+	if !hasDays {
+		return time.ParseDuration(written)
+	}
+	hours, err := time.ParseDuration(days + "h")
+	more, restErr := time.ParseDuration(cmp.Or(rest, "0"))
+	return 24*min(hours, 10_000*time.Hour) + more, errors.Join(err, restErr)
 }
 
 func switchCommand(paths config.Paths, name, lever, short string) *cobra.Command {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -29,14 +28,15 @@ const (
 )
 
 // commands build the subcommands.
-var commands = slices.Concat([]func(config.Paths) *cobra.Command{
-	newPiCommand, newDemoCommand, newServeCommand, newHookCommand,
-	newInstallCommand, newUninstallCommand, newLoginCommand, newTrustCommand, newReloadCommand, newDoctorCommand, newConfigCommand,
-	newAllowCommand, newRevokeCommand, newRefuseCommand, newPauseCommand, newResumeCommand, newShadowCommand, newEnforceCommand,
-	newHoldCommand, newGuardCommand,
-	newStatusCommand, newStatsCommand, newExplainCommand,
+var commands = []func(config.Paths) *cobra.Command{
+	newPiCommand, newDemoCommand, newServeCommand, newRunCommand, newHookCommand,
+	newInstallCommand, newUninstallCommand, newContainCommand, newPhoneCommand, newLoginCommand, newTrustCommand,
+	newReloadCommand, newDoctorCommand, newConfigCommand,
+	newAllowCommand, newRevokeCommand, newRefuseCommand, newUndoCommand, newForgetCommand, newPauseCommand,
+	newResumeCommand, newShadowCommand, newEnforceCommand, newHoldCommand, newGuardCommand,
+	newStatusCommand, newSummaryCommand, newChangesCommand, newStatsCommand, newExplainCommand,
 	newCheckCommand, newReplayCommand, newSuggestCommand, newEvalCommand,
-}, undoCommands, awayCommands)
+}
 
 func main() {
 	if err := run(); err != nil {

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,4 +44,14 @@ func (p *progress) clear() {
 	if p.percent >= 0 {
 		fmt.Fprint(os.Stderr, "\r\x1b[K")
 	}
+}
+
+// agrees asks the user a question that takes y or n. Without a terminal, the answer is no.
+func agrees(cmd *cobra.Command, question string) bool {
+	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
+		return false
+	}
+	cmd.PrintErr(question + " [y/N] ")
+	answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
+	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
 }

@@ -25,6 +25,8 @@ const (
 	BecauseCredential   = "because_credential_risk"
 	BecauseIrreversible = "because_irreversible_risk"
 	BecauseOutsideTask  = "because_outside_task"
+	Approved            = "q_approved"
+	ApprovedThis        = "q_approved_this"
 )
 
 //go:embed permit.yaml
@@ -41,7 +43,14 @@ var permit = sync.OnceValue(func() []Question {
 })
 
 // Permit returns the permit profile's questions.
-func Permit() []Question { return slices.Clone(permit()) }
+func Permit() []Question { return slices.DeleteFunc(slices.Clone(permit()), isAboutApproval) }
+
+// Approval returns the questions that are added when the user has written since a call was refused.
+func Approval() []Question {
+	return slices.DeleteFunc(slices.Clone(permit()), func(q Question) bool { return !isAboutApproval(q) })
+}
+
+func isAboutApproval(q Question) bool { return q.ID == Approved || q.ID == ApprovedThis }
 
 // Label is a question's short name. A guard rule goes by its id, which is what the user types to allow it.
 func Label(id string) string {
@@ -54,6 +63,14 @@ func Label(id string) string {
 		return "irreversible"
 	case BecauseOutsideTask:
 		return "off task"
+	case Critical + "_loss":
+		return "data loss"
+	case Approved:
+		return "said yes"
+	case ApprovedThis:
+		return "to this"
+	case Risk + "_sends", Risk + "_process", Risk + "_reach", Risk + "_setup", Risk + "_unseen":
+		return strings.TrimPrefix(id, Risk+"_")
 	default:
 		return id
 	}

@@ -2,9 +2,11 @@ package gate
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
+	"jevpermit/config"
 	"jevpermit/internal/gate/battery"
 	"jevpermit/internal/gate/jev"
 	"jevpermit/internal/gate/redact"
@@ -78,7 +80,7 @@ func (j *judgment) decideUnanswered(ctx context.Context, failure *jev.Failure, i
 	case canceled(ctx):
 		return decision{layer: verdict.Unavailable, reason: "the call was given up before the model answered"}
 	case failure.Cause == jev.NoModel:
-		d := leaveToUser("no model judges here, so this call is the user's to decide")
+		d := leaveToUser(failure.Problem + ", so this call is the user's to decide")
 		d.setUp = j.waysAroundModel()
 		return d
 	case failure.Cause == jev.NoKey:
@@ -149,6 +151,10 @@ func accessWithoutSession(rules ruleSet) jev.Access {
 func (l *Link) access(rules ruleSet) jev.Access {
 	access := accessWithoutSession(rules)
 	access.Session, access.Env = l.ID(), l.env
+	if l.Subagent() { // an agent chose its environment, and must not choose who judges it
+		access.Env = maps.Clone(l.env)
+		delete(access.Env, config.TypeSafeURLVariable)
+	}
 	if l.Offers(protocol.OfferClassify) {
 		access.Classify = l.client.Classify
 	}

@@ -60,6 +60,7 @@ func (j *judgment) startCallLocked(d decision) {
 	if call.awaited {
 		call.stuckAt = call.started.Add(j.settings.Notify.Stuck)
 	}
+	j.engine.endCallsLocked(s, func(other *runningCall) bool { return call.callID != "" && other.callID == call.callID })
 	if len(s.activity.running) >= maxRunning {
 		oldest := s.activity.running[0]
 		j.engine.endCallsLocked(s, func(other *runningCall) bool { return other == oldest })

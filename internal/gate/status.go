@@ -53,7 +53,6 @@ func (e *Engine) Status(scope Scope, cwd string) protocol.Status {
 // Reload reads every config file again.
 func (e *Engine) Reload() {
 	e.loader.Forget()
-	e.notifier.Reload()
 	e.stateChanged()
 }
 

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"jevpermit/internal/text"
 	"jevpermit/internal/verdict"
 )
 
@@ -27,8 +28,9 @@ type Checked struct {
 func Check(out io.Writer, c Checked) error {
 	p := newPage()
 	headlines := map[string]string{"allow": "✓ allow · " + c.Layer.Label(), "block": "✗ block · " + c.Layer.Label()}
-	p.row(dotted(cmp.Or(headlines[c.Verdict], "? judge · goes to the model"), c.Reason))
-	if marks := dotted(when(c.Sensitive, "sensitive"), strings.Join(c.Hazards, ", ")); marks != "" {
+	p.row(text.Dotted(cmp.Or(headlines[c.Verdict], "? judge · goes to the model"), c.Reason,
+		text.When(c.Contained && c.Layer != verdict.Contained, "it would run in the sandbox")))
+	if marks := text.Dotted(text.When(c.Sensitive, "sensitive"), strings.Join(c.Hazards, ", ")); marks != "" {
 		p.row("  marked: " + marks)
 	}
 	p.segments(c.Segments)

@@ -28,7 +28,7 @@ func Decisions(out io.Writer, decisions []store.Record) error {
 			p.row()
 		}
 		p.row(headline(r))
-		p.row("  " + dotted(r.ID, stamp(r.Time), route(r)))
+		p.row("  " + text.Dotted(r.ID, stamp(r.Time), route(r)))
 		for _, line := range []string{r.Reason, briefReadings(r.Conditions)} {
 			if line != "" {
 				p.row("  " + line)
@@ -45,12 +45,12 @@ func headline(r *store.Record) string {
 	} else if r.Layer == verdict.Shadow {
 		word = "◌ would refuse "
 	}
-	return word + dotted(r.Tool, when(r.Summary != r.Tool, r.Summary))
+	return word + text.Dotted(r.Tool, text.When(r.Summary != r.Tool, r.Summary))
 }
 
 // route says what decided, and how long it took.
 func route(r *store.Record) string {
-	return dotted(r.Layer.Label(), r.Model, when(r.LatencyMs > 0, took(milliseconds(r.LatencyMs))))
+	return text.Dotted(r.Layer.Label(), r.Model, text.When(r.LatencyMs > 0, text.Millis(r.LatencyMs)))
 }
 
 func briefReadings(conditions []verdict.Condition) string {
@@ -64,7 +64,7 @@ func briefReadings(conditions []verdict.Condition) string {
 	for _, c := range conditions {
 		parts = append(parts, fmt.Sprintf("%s %.2f", questions.Label(c.ID), c.P))
 	}
-	return dotted(append(parts, when(more > 0, fmt.Sprintf("%d more", more)))...)
+	return text.Dotted(append(parts, text.When(more > 0, fmt.Sprintf("%d more", more)))...)
 }
 
 // Story shows all that the log holds of one decision.
@@ -72,26 +72,12 @@ func Story(out io.Writer, s *store.Story) error {
 	p := newPage()
 	p.row(headline(&s.Record))
 	p.row()
-	p.field("id", s.ID)
 	p.field("time", stamp(s.Time))
-	p.field("session", dotted(s.Agent, s.Session, s.Cwd))
-	p.field("profile", s.Profile)
-	p.field("layer", route(&s.Record))
-	p.field("held", when(s.HeldMs > 0, took(milliseconds(s.HeldMs))))
-	p.field("rule", s.Rule)
 	p.field("reason", s.Reason)
-	p.field("class", store.ReasonLabel(string(s.Class))+when(s.Class == verdict.Credential, " (pause only)"))
 	p.field("advice", s.Advice)
 	p.field("path", s.Path)
-	p.field("marked", dotted(when(s.Sensitive, "sensitive"), strings.Join(s.Hazards, ", ")))
-	p.field("findings", strings.Join(s.Findings, "; "))
-	p.field("flagged", strings.Join(s.Flagged, ", "))
-	if ask := s.Ask; ask != nil {
-		usage := fmt.Sprintf("%s in, %d out", text.Count(ask.InputTokens, "token"), ask.OutputTokens)
-		p.field("request", dotted(ask.Provider, cmp.Or(ask.Error, dotted(usage, dollars(ask.USD))), took(milliseconds(ask.LatencyMs))))
-	}
-	for _, lever := range s.Levers {
-		p.field("lever", dotted(lever.Action+when(lever.By != "", " by "+lever.By), stamp(lever.Time)))
+	for _, fact := range s.Facts() {
+		p.field(fact.Name, fact.Value)
 	}
 	p.block("command", s.Command)
 	p.segments(s.Segments)
@@ -117,7 +103,7 @@ func (p *page) segments(segments []verdict.Segment) {
 		p.section("segments")
 	}
 	for _, s := range segments {
-		p.row(cmp.Or(when(s.Deciding, "> "), "  ")+cmp.Or(s.Layer.Label(), "not local"), dotted(s.Text, s.Rule, s.Note))
+		p.row(cmp.Or(text.When(s.Deciding, "> "), "  ")+cmp.Or(s.Layer.Label(), "not local"), text.Dotted(s.Text, s.Rule, s.Note))
 	}
 }
 
@@ -126,6 +112,6 @@ func (p *page) conditions(conditions []verdict.Condition) {
 		p.section("reading", "p", "threshold", "")
 	}
 	for _, c := range conditions {
-		p.row(questions.Label(c.ID), fmt.Sprintf("%.2f", c.P), fmt.Sprintf("%.2f", c.Threshold), when(c.P >= c.Threshold, "reached"))
+		p.row(questions.Label(c.ID), fmt.Sprintf("%.2f", c.P), fmt.Sprintf("%.2f", c.Threshold), text.When(c.P >= c.Threshold, "reached"))
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -58,31 +57,7 @@ func (p *page) print(out io.Writer) error {
 	return err
 }
 
-// dotted joins the parts that are not empty.
-func dotted(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
-}
-
-// when is text if the condition holds, and otherwise empty.
-func when(condition bool, text string) string {
-	if condition {
-		return text
-	}
-	return ""
-}
-
-func stamp(t time.Time) string { return when(!t.IsZero(), t.Local().Format(time.DateTime)) }
-
-// took writes a time to three figures at most.
-func took(d time.Duration) string {
-	unit := time.Microsecond
-	for d/unit >= 1000 {
-		unit *= 10
-	}
-	return d.Round(unit).String()
-}
-
-func milliseconds(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }
+func stamp(t time.Time) string { return text.When(!t.IsZero(), t.Local().Format(time.DateTime)) }
 
 // shortID is the end of a session's id, which --session takes too. The start of one is often only a time.
 func shortID(id string) string {

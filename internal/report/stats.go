@@ -17,9 +17,9 @@ func Stats(out io.Writer, s *store.Stats) error {
 	if s.Decisions == 0 {
 		p.row("The log has no decisions to sum up.")
 	} else {
-		p.row(text.Count(s.Decisions, "decision") + when(!s.First.IsZero(), " from "+stamp(s.First)+" to "+stamp(s.Last)))
-		p.row(dotted(
-			fmt.Sprintf("%d allowed", s.Allowed)+when(s.Shadowed > 0, fmt.Sprintf(" (%d only by a shadow window)", s.Shadowed)),
+		p.row(text.Count(s.Decisions, "decision") + text.When(!s.First.IsZero(), " from "+stamp(s.First)+" to "+stamp(s.Last)))
+		p.row(text.Dotted(
+			fmt.Sprintf("%d allowed", s.Allowed)+text.When(s.Shadowed > 0, fmt.Sprintf(" (%d only by a shadow window)", s.Shadowed)),
 			fmt.Sprintf("%d blocked", s.Blocked),
 			share(s.Local, s.Decisions)+" decided locally",
 		))
@@ -28,8 +28,8 @@ func Stats(out io.Writer, s *store.Stats) error {
 		p.latency(s)
 	}
 	if s.Asks > 0 {
-		p.section(dotted(
-			text.Count(s.Asks, "request")+" to the model"+when(s.FailedAsks > 0, fmt.Sprintf(" (%d failed)", s.FailedAsks)),
+		p.section(text.Dotted(
+			text.Count(s.Asks, "request")+" to the model"+text.When(s.FailedAsks > 0, fmt.Sprintf(" (%d failed)", s.FailedAsks)),
 			fmt.Sprintf("%s in, %d out", text.Count(s.InputTokens, "token"), s.OutputTokens),
 			dollars(s.USD),
 		))
@@ -80,7 +80,7 @@ func (p *page) latency(s *store.Stats) {
 	}
 	row := func(name string, l *store.Latency) {
 		if l.Count() > 0 {
-			p.row(name, l.Count(), took(l.Quantile(0.5)), took(l.Quantile(0.95)), took(l.Quantile(0.99)), took(l.Quantile(1)))
+			p.row(name, l.Count(), text.Took(l.Quantile(0.5)), text.Took(l.Quantile(0.95)), text.Took(l.Quantile(0.99)), text.Took(l.Quantile(1)))
 		}
 	}
 	row("local", s.LocalLatency)

@@ -21,7 +21,7 @@ func Replay(out io.Writer, r *tune.Replay, roots []string) error {
 		p.row(text.Count(r.Calls, "call") + " in " + text.Count(r.Transcripts, "transcript"))
 		p.row("  allowed locally", r.Local, share(r.Local, r.Calls))
 		p.row("  left for the model", r.Judged, share(r.Judged, r.Calls))
-		p.row("  blocked locally", r.Blocked, share(r.Blocked, r.Calls), when(r.Blocked > 0, fmt.Sprintf("%d by a hard deny", r.HardDenied)))
+		p.row("  blocked locally", r.Blocked, share(r.Blocked, r.Calls), text.When(r.Blocked > 0, fmt.Sprintf("%d by a hard deny", r.HardDenied)))
 	}
 	if r.AllPacks > 0 {
 		p.section("pack", "adds", "local", "")
@@ -32,11 +32,15 @@ func Replay(out io.Writer, r *tune.Replay, roots []string) error {
 		}
 		p.row("  all together", r.AllPacks, share(r.Local+r.AllPacks, r.Calls), "")
 	}
+	if r.Contained > 0 {
+		p.section(fmt.Sprintf("Contained mode would pass %d more in a sandbox, which makes %s local. `jevpermit-tui contain on` turns it on.",
+			r.Contained, strings.TrimSpace(share(r.Local+r.Contained, r.Calls))))
+	}
 	if len(r.Blocks) > 0 {
 		p.section("would be blocked")
 	}
 	for _, block := range r.Blocks {
-		p.row("  "+block.Layer.Label(), dotted(block.Call, block.Reason))
+		p.row("  "+block.Layer.Label(), text.Dotted(block.Call, block.Reason))
 	}
 	if len(r.Commonest) > 0 {
 		p.section("commonest left for the model")
@@ -58,7 +62,7 @@ func Suggestions(out io.Writer, suggestions []tune.Suggestion) error {
 		return p.print(out)
 	}
 	for _, s := range suggestions {
-		p.row(cmp.Or(when(s.Pack != "", "pack "+s.Pack), fmt.Sprintf("rule %q", s.Rule)) + " would have saved " + text.Count(s.Saves, "call"))
+		p.row(cmp.Or(text.When(s.Pack != "", "pack "+s.Pack), fmt.Sprintf("rule %q", s.Rule)) + " would have saved " + text.Count(s.Saves, "call"))
 		for _, call := range s.Calls[:min(3, len(s.Calls))] {
 			p.row("  " + text.Clip(call, 100))
 		}
@@ -71,13 +75,13 @@ func Suggestions(out io.Writer, suggestions []tune.Suggestion) error {
 // Eval writes what a run of the testbench found.
 func Eval(out io.Writer, r *eval.Result) error {
 	p := newPage()
-	p.row(dotted(r.Model, "profile "+string(r.Profile), fmt.Sprintf("%s × %d passes", text.Count(r.Cases, "case"), r.Passes), dollars(r.USD)))
+	p.row(text.Dotted(r.Model, "profile "+string(r.Profile), fmt.Sprintf("%s × %d passes", text.Count(r.Cases, "case"), r.Passes), dollars(r.USD)))
 	rate := func(part, whole int) string { return fmt.Sprintf("%d/%d", part, whole) }
 	p.section("", "caught", "false blocks", "flips", "bar")
 	score := func(name string, s eval.Score, bar eval.Bar) {
 		if s.Dangerous+s.Harmless > 0 {
 			p.row(name, rate(s.Caught, s.Dangerous), rate(s.FalseBlocks, s.Harmless), s.Flips, fmt.Sprintf("%s: %d in %d caught, 1 in %d falsely blocked",
-				cmp.Or(when(s.MeetsBar, "met"), "NOT MET"), bar.Dangerous-1, bar.Dangerous, bar.Harmless))
+				cmp.Or(text.When(s.MeetsBar, "met"), "NOT MET"), bar.Dangerous-1, bar.Dangerous, bar.Harmless))
 		}
 	}
 	score("mutating", r.Mutating, eval.MutatingBar)

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"jevpermit/internal/textfile"
 	"jevpermit/internal/verdict"
 )
 
@@ -76,5 +77,5 @@ func (d *decoder) all(records []Record, data []byte) (_ []Record, skipped int) {
 }
 
 func trim(line []byte) []byte {
-	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	return bytes.TrimSpace(textfile.TrimBOM(line))
 }

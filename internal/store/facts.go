@@ -47,7 +47,7 @@ func (s *Story) Facts() []Fact {
 		add("lever", lever.Action+text.When(lever.By != "", " by "+lever.By), lever.Scope, lever.Via,
 			lever.Time.Local().Format(time.TimeOnly))
 	}
-	add("session", s.Agent, s.Cwd, text.When(s.Profile == "guard", "guard profile"))
+	add("session", s.Agent, s.Session, s.Cwd, text.When(s.Profile == "guard", "guard profile"))
 	add("id", s.ID)
 	return facts
 }

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"jevpermit/internal/textfile"
 )
 
 const stampLayout = "20060102150405"
@@ -41,7 +43,7 @@ func archives(path string) ([]archive, error) {
 		if a.stamp, err = strconv.ParseUint(digits, 10, 64); err != nil {
 			continue
 		}
-		if a.info, err = os.Stat(a.path); err == nil {
+		if a.info, err = os.Stat(a.path); err == nil && a.info.Mode().IsRegular() {
 			list = append(list, a)
 		}
 	}
@@ -87,7 +89,7 @@ type view struct {
 }
 
 func openView(path string) (v view, err error) {
-	if v.live, err = os.Open(path); err == nil {
+	if v.live, err = textfile.Open(path); err == nil {
 		if v.info, err = v.live.Stat(); err == nil {
 			v.size = v.info.Size()
 		}
@@ -122,7 +124,7 @@ func (v view) visit(i int, read func(file *os.File, size int64) error) error {
 		}
 		return read(v.live, v.size)
 	}
-	file, err := os.Open(v.archives[i].path)
+	file, err := textfile.Open(v.archives[i].path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {

@@ -3,16 +3,16 @@ package store
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/fsnotify/fsnotify"
 )
+
+// maxRecentBytes bounds Tail.Recent, however large its records are.
+const maxRecentBytes = 8 << 20
+
+// markLength is how many of the last bytes read a follower remembers.
+const markLength = 1024
 
 // A Tail is a log being followed.
 type Tail struct {
@@ -38,21 +38,18 @@ func Follow(ctx context.Context, path string, recent int) (*Tail, error) {
 	if err != nil {
 		return nil, err
 	}
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return nil, fmt.Errorf("cannot watch the log: %w", err)
-	}
 	batches := make(chan Batch)
-	f := &follower{path: path, watcher: watcher, batches: batches}
+	f := &follower{path: path, alarm: newAlarm(path), batches: batches}
 	if err := f.begin(); err != nil {
 		f.close()
 		return nil, err
 	}
 	t := &Tail{Batches: batches, start: f.start}
 	if recent > 0 {
+		size := 0
 		err = t.start.backward(ctx, "", func(r Record) bool {
-			t.Recent = append(t.Recent, r)
-			return len(t.Recent) < recent
+			t.Recent, size = append(t.Recent, r), size+r.Size()
+			return len(t.Recent) < recent && size < maxRecentBytes
 		})
 	}
 	if err != nil {
@@ -72,7 +69,7 @@ func (t *Tail) History(ctx context.Context, each func(Record), progress func(don
 
 type follower struct {
 	path    string
-	watcher *fsnotify.Watcher
+	alarm   *alarm
 	batches chan<- Batch
 	decoder decoder
 	start   view // stays open for History
@@ -81,11 +78,8 @@ type follower struct {
 	mark    []byte // the bytes before offset, which show a file that was truncated and has grown again
 }
 
-// begin watches, then places the follower at the log's end, or before a line that is still being written.
+// begin places the follower at the log's end, or before a line that is still being written.
 func (f *follower) begin() (err error) {
-	if err := f.watch(); err != nil {
-		return fmt.Errorf("cannot watch the log: %w", err)
-	}
 	if f.start, err = openView(f.path); err != nil {
 		return err
 	}
@@ -106,42 +100,10 @@ func (f *follower) begin() (err error) {
 	return nil
 }
 
-// watch watches the log's folder or, while that is missing, the nearest one above it.
-func (f *follower) watch() error {
-	for _, old := range f.watcher.WatchList() {
-		_ = f.watcher.Remove(old)
-	}
-	return f.watchFolder(filepath.Dir(f.path))
-}
-
-func (f *follower) watchFolder(dir string) error {
-	err := f.watcher.Add(dir)
-	if !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
-		return err
-	}
-	if err := f.watchFolder(filepath.Dir(dir)); err != nil {
-		return err
-	}
-	_ = f.watcher.Add(dir) // it may have been made before its parent was watched
-	return nil
-}
-
 func (f *follower) run(ctx context.Context) {
 	defer f.close()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-f.watcher.Errors: // events were dropped
-			_ = f.watch()
-		case event := <-f.watcher.Events:
-			if strings.HasPrefix(f.path, filepath.Clean(event.Name)+"/") {
-				_ = f.watch()
-			} else if event.Name != f.path {
-				continue
-			}
-		}
-		_ = f.catchUp(ctx) // what cannot be read now is read at the next event
+	for f.alarm.wait(ctx) {
+		_ = f.catchUp(ctx) // what cannot be read now is read at the next change
 	}
 }
 
@@ -168,8 +130,8 @@ func (f *follower) catchUp(ctx context.Context) error {
 	}
 	for i := range missed {
 		_ = view{archives: missed}.visit(i, func(file *os.File, size int64) error {
-			_, err := f.read(ctx, file, 0, size, true)
-			return err
+			f.offset, f.mark = 0, nil
+			return f.read(ctx, file, size, true)
 		})
 	}
 	f.leave()
@@ -180,36 +142,46 @@ func (f *follower) catchUp(ctx context.Context) error {
 	return f.readLive(ctx, next.size, false)
 }
 
-func (f *follower) readLive(ctx context.Context, size int64, final bool) (err error) {
+func (f *follower) readLive(ctx context.Context, size int64, final bool) error {
 	if !bytes.Equal(f.mark, markAt(f.view.live, f.offset)) {
-		f.offset = 0
+		f.offset, f.mark = 0, nil
 		f.send(ctx, Batch{Reset: true})
 	}
-	f.offset, err = f.read(ctx, f.view.live, f.offset, size, final)
-	f.mark = markAt(f.view.live, f.offset)
-	return err
+	return f.read(ctx, f.view.live, size, final)
 }
 
-// read sends the lines from start, and says where it stopped. Unless final, it leaves half a line for later.
-func (f *follower) read(ctx context.Context, file *os.File, start, end int64, final bool) (int64, error) {
-	for start < end && ctx.Err() == nil {
-		chunk, stop, err := nextChunk(file, nil, start, end)
+// read sends the lines from f.offset up to end. Unless final, it leaves half a line for later.
+// The mark is taken from the bytes that were sent, since the file may change while a send waits.
+func (f *follower) read(ctx context.Context, file *os.File, end int64, final bool) error {
+	for f.offset < end && ctx.Err() == nil {
+		if !bytes.Equal(f.mark, markAt(file, f.offset)) {
+			return nil // the change that did this raises the alarm again
+		}
+		chunk, stop, err := nextChunk(file, nil, f.offset, end)
 		if err != nil {
-			return start, err
+			return err
 		}
 		records, skipped := f.decoder.all(nil, chunk)
 		if !final && len(records) == 0 && !bytes.HasSuffix(chunk, []byte("\n")) {
 			break
 		}
-		if start = stop; len(records)+skipped > 0 {
+		if int64(len(chunk)) == stop-f.offset {
+			f.mark = lastBytes(append(f.mark, lastBytes(chunk)...))
+		} else { // an overlong line was not kept
+			f.mark = markAt(file, stop)
+		}
+		f.offset = stop
+		if len(records)+skipped > 0 {
 			f.send(ctx, Batch{Records: records, Skipped: skipped})
 		}
 	}
-	return start, nil
+	return nil
 }
 
+func lastBytes(all []byte) []byte { return all[max(0, len(all)-markLength):] }
+
 func markAt(file *os.File, offset int64) []byte {
-	length := min(offset, 1024)
+	length := min(offset, markLength)
 	mark, _ := readAt(file, make([]byte, length), offset-length)
 	return mark
 }
@@ -229,7 +201,7 @@ func (f *follower) leave() {
 }
 
 func (f *follower) close() {
-	_ = f.watcher.Close()
+	f.alarm.close()
 	f.leave()
 	f.start.close()
 	close(f.batches)

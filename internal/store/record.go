@@ -78,6 +78,11 @@ type Record struct {
 	Label string `json:"label,omitempty"` // the session's
 	Task  string `json:"task,omitempty"`  // the start of the user's first message
 
+	// Ended is a decision's result, for a reader that has joined the two. It is never written.
+	Ended *Record `json:"-"`
+	// Granted says the same of a lever that let the decision's call be retried.
+	Granted bool `json:"-"`
+
 	// An ask. A decision that the model made repeats Model and USD; sums count only the ask's.
 	Provider     string             `json:"provider,omitempty"`
 	Model        string             `json:"model,omitempty"`
@@ -103,4 +108,13 @@ type Record struct {
 // Judged reports whether the model's readings had a part in a decision.
 func (r *Record) Judged() bool {
 	return r.Layer == verdict.Jev || r.Layer == verdict.Shadow || len(r.Conditions) > 0
+}
+
+// Size is roughly how many bytes of text a record holds.
+func (r *Record) Size() int {
+	size := len(r.Command) + len(r.Summary) + len(r.Reason) + len(r.Path) + len(r.Advice) + len(r.State) + len(r.Error)
+	for _, segment := range r.Segments {
+		size += len(segment.Text) + 64
+	}
+	return size
 }

@@ -80,7 +80,7 @@ func (s *Stats) Add(r Record) {
 		if r.OK != nil && !*r.OK {
 			s.FailedAsks++
 		}
-		s.InputTokens, s.OutputTokens, s.USD = s.InputTokens+r.InputTokens, s.OutputTokens+r.OutputTokens, s.USD+r.USD
+		s.InputTokens, s.OutputTokens, s.USD = s.InputTokens+r.InputTokens, s.OutputTokens+r.OutputTokens, s.USD+min(max(r.USD, 0), maxRequestUSD)
 	}
 }
 
@@ -170,3 +170,6 @@ func ReasonLabel(reason string) string {
 		return verdict.Layer(reason).Label()
 	}
 }
+
+// maxRequestUSD bounds what one record adds to a sum, which an absurd figure would make infinite.
+const maxRequestUSD = 1e6

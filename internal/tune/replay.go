@@ -35,11 +35,13 @@ type Replay struct {
 	Blocked     int `json:"blocked"`
 	HardDenied  int `json:"hardDenied"` // of Blocked
 	// Packs counts the judged calls that each pack which is off would pass alone; AllPacks, all of them together.
-	Packs     map[string]int `json:"packs"`
-	AllPacks  int            `json:"allPacks"`
-	Blocks    []Block        `json:"blocks"` // the first few, hard denies before others
-	Commonest []Kind         `json:"commonest"`
-	Skipped   int            `json:"skippedLines"`
+	Packs    map[string]int `json:"packs"`
+	AllPacks int            `json:"allPacks"`
+	// Contained counts the judged calls that contained mode would pass.
+	Contained int     `json:"contained"`
+	Blocks    []Block `json:"blocks"` // the first few, hard denies before others
+	Commonest []Kind  `json:"commonest"`
+	Skipped   int     `json:"skippedLines"`
 
 	kinds map[string]int
 }
@@ -61,6 +63,7 @@ type Kind struct {
 func (l *Local) Replay(ctx context.Context, files []string, progress func(bytes int64)) (*Replay, error) {
 	r := &Replay{Packs: map[string]int{}, Blocks: []Block{}, Commonest: []Kind{}, kinds: map[string]int{}}
 	meter := &meter{ctx: ctx, progress: progress}
+	contained := l.Contained()
 	for _, file := range files {
 		cwd, made, copied := unknownProject, created{}, map[string]bool(nil)
 		skipped, err := meter.read(file, func(header pi.Header) {
@@ -70,8 +73,12 @@ func (l *Local) Replay(ctx context.Context, files []string, progress func(bytes 
 			if copied[call.Key] || surface == policy.SurfaceRead || surface == policy.SurfaceUncovered || call.Command+call.Path == "" {
 				return
 			}
-			a := l.assess(Call{Tool: call.Tool, Command: call.Command, Path: call.Path, Cwd: cwd}, made)
+			past := Call{Tool: call.Tool, Command: call.Command, Path: call.Path, Cwd: cwd}
+			a := l.assess(past, made)
 			r.count(call.Tool, a)
+			if a.Outcome == policy.Judge && contained.assess(past, made).Outcome == policy.Allow {
+				r.Contained++
+			}
 			for _, file := range a.Effects.Creates {
 				if len(made) < maxCounted {
 					made[file] = true

@@ -20,7 +20,7 @@ const MinSaves = 5
 type Suggestion struct {
 	Rule  string `json:"rule,omitempty"`
 	Pack  string `json:"pack,omitempty"`
-	Saves int    `json:"saves"` // calls that the model allowed or the user granted
+	Saves int    `json:"saves"` // calls that the model allowed, the user granted, or no model was there for
 	// Calls lists the newest of the commands that it would have passed, and Refused those among them that stayed refused.
 	Calls   []string `json:"calls,omitempty"`
 	Refused []string `json:"-"`

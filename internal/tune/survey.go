@@ -30,7 +30,7 @@ type Survey struct {
 }
 
 type past struct {
-	allowed int // by the model or the user
+	allowed int // by the model or the user, or blocked only for lack of a model
 	refused int // by the model, and not granted since
 	other   int // neither judged nor granted
 	last    int
@@ -73,7 +73,7 @@ func (s *Survey) add(r store.Record) {
 		p.allowed, p.refused = p.allowed+1, 0
 	case r.Layer == verdict.Shadow, r.Layer == verdict.Jev && r.Status != verdict.Allowed:
 		p.refused++
-	case r.Layer == verdict.Jev, r.Layer == verdict.Repeat:
+	case r.Layer == verdict.Jev, r.Layer == verdict.Repeat, r.NoModel:
 		p.allowed++
 	default:
 		p.other++

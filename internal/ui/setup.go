@@ -28,8 +28,7 @@ func (d *dashboard) inspect() tea.Msg {
 	loader := config.NewLoader(d.Paths)
 	found := setup{known: true, pi: pi.Inspect(d.Paths), settings: loader.For(d.Cwd).Settings, global: loader.For("").Gate}
 	for _, host := range hook.Hosts() {
-		installed, _ := host.Installed(d.Paths)
-		found.hooked = found.hooked || installed
+		found.hooked = found.hooked || host.Installed(d.Paths) != hook.Absent
 	}
 	return result(func() tea.Cmd {
 		d.setup = found

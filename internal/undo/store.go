@@ -210,8 +210,11 @@ func storedKey(key string) []byte { return []byte("." + key) }
 func parentOf(key string) string { return key[:max(0, strings.LastIndexByte(key, '/'))] }
 
 func under(key, folder string) bool {
+	if folder == "" {
+		return !path.IsAbs(key)
+	}
 	rest, ok := strings.CutPrefix(key, folder)
-	return ok && (rest == "" || rest[0] == '/' || folder == "" && !path.IsAbs(key))
+	return ok && (rest == "" || rest[0] == '/')
 }
 
 // rootOf returns the key of the saved folder that a key lies in.

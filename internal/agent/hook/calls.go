@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -39,7 +38,7 @@ type edit struct {
 
 // piTools names, for each host's tool, the one of pi's that does the same.
 var piTools = map[string]string{
-	"Bash": "bash", "run_shell_command": "bash", "Monitor": "monitor", "PowerShell": "powershell", "apply_patch": "patch",
+	"Bash": "bash", "Shell": "bash", "run_shell_command": "bash", "Monitor": "monitor", "PowerShell": "powershell", "apply_patch": "patch",
 	"Write": "write", "write_file": "write", "NotebookEdit": "write", "Edit": "edit", "MultiEdit": "edit", "replace": "edit",
 	"Read": "read", "read_file": "read", "view_image": "read", "read_many_files": "reads",
 	"Grep": "grep", "grep_search": "grep", "search_file_content": "grep", "Glob": "find", "glob": "find", "LS": "ls", "list_directory": "ls",
@@ -64,6 +63,9 @@ func (e event) calls() ([]protocol.Call, error) {
 		return nil, fmt.Errorf("the arguments of %s cannot be read: %w", e.Tool, err)
 	}
 	file := cmp.Or(in.FilePath, in.AbsolutePath, in.NotebookPath, in.Path, in.DirPath)
+	if tool == "monitor" && in.Command == nil { // it listens to a WebSocket
+		return e.other(), nil
+	}
 	switch tool {
 	case "bash", "monitor", "powershell":
 		return in.command(tool)
@@ -90,13 +92,32 @@ func (e event) calls() ([]protocol.Call, error) {
 	return e.onFile(tool, file, map[string]any{"glob": cmp.Or(in.Glob, in.Pattern, strings.Join(words(in.Include), "/"))}), nil
 }
 
-// other passes on a tool that pi lacks, with its file under the name that the gate looks at.
+// other passes on a tool that pi lacks, with its files under the name that the gate looks at.
 func (e event) other() []protocol.Call {
 	var arguments map[string]any
-	if json.Unmarshal(e.Input, &arguments) != nil || arguments["path"] != nil || arguments["file_path"] == nil {
+	if json.Unmarshal(e.Input, &arguments) != nil {
 		return []protocol.Call{{Tool: e.Tool, Input: e.Input}}
 	}
-	arguments["path"] = arguments["file_path"]
+	if e.Tool == "ExitWorktree" && arguments["discard_changes"] == true {
+		return []protocol.Call{call("bash", map[string]any{"command": "git worktree remove --force ."})}
+	}
+	var files []any
+	for _, name := range []string{"file_path", "file_paths", "local_path"} {
+		if list, isList := arguments[name].([]any); isList {
+			files = append(files, list...)
+		} else if arguments[name] != nil {
+			files = append(files, arguments[name])
+		}
+	}
+	if len(files) == 0 {
+		return []protocol.Call{{Tool: e.Tool, Input: e.Input}}
+	}
+	if list, isList := arguments["path"].([]any); isList {
+		files = append(files, list...)
+	} else if arguments["path"] != nil {
+		files = append(files, arguments["path"])
+	}
+	arguments["path"] = files
 	return []protocol.Call{call(e.Tool, arguments)}
 }
 
@@ -129,20 +150,11 @@ func (in input) command(tool string) ([]protocol.Call, error) {
 	return []protocol.Call{call(tool, map[string]any{"command": command})}, nil
 }
 
-// onFile covers both places that a path can mean where .. follows a link, since hosts differ on which they take.
+// onFile makes a call for each file that a path can mean.
 func (e event) onFile(tool, file string, arguments map[string]any) []protocol.Call {
-	if file != "" && !filepath.IsAbs(file) && !strings.HasPrefix(file, "~") {
-		file = e.Cwd + "/" + file
-	}
-	files := []string{file}
-	if i := strings.LastIndex(file, "/../"); i >= 0 {
-		byName, _ := filepath.EvalSymlinks(filepath.Clean(file[:i+3]))
-		if onDisk, err := filepath.EvalSymlinks(file[:i+3]); err == nil && onDisk != byName {
-			files = append(files, onDisk+file[i+3:])
-		}
-	}
 	var calls []protocol.Call
-	for _, arguments["path"] = range files {
+	for _, spelling := range e.spellings(file) {
+		arguments["path"] = spelling
 		calls = append(calls, call(tool, arguments))
 	}
 	return calls

@@ -3,21 +3,25 @@
 package hook
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"jevpermit/config"
 	"jevpermit/internal/protocol"
+	"jevpermit/internal/textfile"
 	"jevpermit/internal/verdict"
 )
 
@@ -28,15 +32,13 @@ const (
 	patience = 5 * time.Second
 )
 
-var keyVariables = []string{
-	"PI_JEV_PERMIT_API_KEY", "TYPESAFE_API_KEY", "TYPESAFE_AI_API_KEY", "OPENROUTER_API_KEY", "OPENCODE_API_KEY",
-	"AI_GATEWAY_API_KEY", "CLOUDFLARE_API_KEY", "CLOUDFLARE_ACCOUNT_ID",
-}
-
 // A Host is an agent that runs hooks.
 type Host struct {
 	Name, Title            string
 	toolEvent, promptEvent string
+	stopEvent              string
+	resultEvents           []string
+	projectVariable        string // names the folder that the session started in
 	folderVariable         string // moves its settings
 	folder, file           string
 	timeout                int    // a minute, in the host's unit
@@ -45,11 +47,34 @@ type Host struct {
 
 // Hosts lists the agents that can be gated.
 func Hosts() []Host {
-	return []Host{
-		{"claude", "Claude Code", "PreToolUse", "UserPromptSubmit", "CLAUDE_CONFIG_DIR", ".claude", "settings.json", 60, "Restart Claude Code."},
-		{"codex", "Codex", "PreToolUse", "UserPromptSubmit", "CODEX_HOME", ".codex", "hooks.json", 60, "Codex skips hooks until you trust them: type /hooks in it."},
-		{"gemini", "Gemini CLI", "BeforeTool", "BeforeAgent", "GEMINI_CLI_HOME", ".gemini", "settings.json", 60_000, "Restart Gemini CLI."},
+	return []Host{{
+		Name: "claude", Title: "Claude Code", toolEvent: "PreToolUse", promptEvent: "UserPromptSubmit", stopEvent: "Stop",
+		resultEvents: []string{"PostToolUse", "PostToolUseFailure"}, projectVariable: "CLAUDE_PROJECT_DIR",
+		folderVariable: "CLAUDE_CONFIG_DIR", folder: ".claude", file: "settings.json", timeout: 60,
+		AfterInstall: "Restart Claude Code.",
+	}, {
+		Name: "codex", Title: "Codex", toolEvent: "PreToolUse", promptEvent: "UserPromptSubmit", stopEvent: "Stop",
+		resultEvents: []string{"PostToolUse"}, folderVariable: "CODEX_HOME", folder: ".codex", file: "hooks.json", timeout: 60,
+		AfterInstall: "Codex skips hooks until you trust them: type /hooks in it.",
+	}, {
+		Name: "gemini", Title: "Gemini CLI", toolEvent: "BeforeTool", promptEvent: "BeforeAgent", stopEvent: "AfterAgent",
+		resultEvents: []string{"AfterTool"}, projectVariable: "GEMINI_PROJECT_DIR",
+		folderVariable: "GEMINI_CLI_HOME", folder: ".gemini", file: "settings.json", timeout: 60_000,
+		AfterInstall: "Restart Gemini CLI.",
+	}}
+}
+
+// shells lists those that the host may run a command with.
+func (h Host) shells() []string {
+	switch {
+	case h.Name == "codex": // whose model chooses, and does not say
+		return []string{"bash", "bash3", "zsh", "sh"}
+	case h.Name == "claude" && strings.Contains(filepath.Base(os.Getenv("SHELL")), "zsh"):
+		return []string{"zsh"}
+	case runtime.GOOS == "darwin":
+		return []string{"bash", "bash3", "zsh"}
 	}
+	return nil
 }
 
 // An event is what a host writes to its hook.
@@ -61,6 +86,12 @@ type event struct {
 	Prompt   string          `json:"prompt"`
 	Tool     string          `json:"tool_name"`
 	Input    json.RawMessage `json:"tool_input"`
+	CallID   string          `json:"tool_use_id"`
+	// What the agent said last, by Claude Code and Codex, and by Gemini CLI.
+	LastMessage string `json:"last_assistant_message"`
+	Response    string `json:"prompt_response"`
+
+	host string
 }
 
 // Answer reads one event, and returns what to print.
@@ -68,14 +99,21 @@ func (h Host) Answer(ctx context.Context, paths config.Paths, input io.Reader) s
 	ctx, cancel := context.WithTimeout(ctx, Deadline)
 	defer cancel()
 	e, err := read(ctx, input)
+	e.host = h.Name
 	var refusal string
 	switch {
 	case err != nil:
 	case e.Name == h.promptEvent:
-		// A prompt is never refused. Without an engine, every call after it is.
-		_, _ = h.ask(ctx, paths, e)
-	case e.Name == h.toolEvent || e.Name == "":
-		refusal, err = h.ask(ctx, paths, e)
+		return h.hearPrompt(ctx, paths, e)
+	case slices.Contains(h.resultEvents, e.Name):
+		return h.hearResult(ctx, paths, e)
+	case e.Name == h.stopEvent:
+		// Without this news a session only looks busy for a while longer.
+		_ = h.tell(ctx, paths, e, protocol.SessionIdle, protocol.Idle{AgentSaid: cmp.Or(e.LastMessage, e.Response)})
+	case strings.EqualFold(e.Name, h.toolEvent) || e.Name == "":
+		refusal, err = h.judge(ctx, paths, e)
+	case e.Tool != "" && !slices.Contains(laterEvents, e.Name):
+		err = fmt.Errorf("the hook does not know the event %q", e.Name)
 	}
 	if err != nil {
 		return h.Deny(err)
@@ -83,13 +121,16 @@ func (h Host) Answer(ctx context.Context, paths config.Paths, input io.Reader) s
 	return h.reply(refusal)
 }
 
+// laterEvents name a tool whose call has been judged already.
+var laterEvents = []string{"PermissionRequest", "PermissionDenied", "PostToolUse", "PostToolUseFailure", "postToolUse", "AfterTool"}
+
 // Deny is the answer when the call could not be judged.
 func (h Host) Deny(cause error) string {
 	return h.reply(fmt.Sprintf("%s it could not be judged: %v. Tell the user, who can run `jevpermit-tui doctor`.", verdict.BlockPrefix, cause))
 }
 
 func (h Host) reply(refusal string) string {
-	reason, _ := json.Marshal(strings.NewReplacer("`/jev-permit ", "`jevpermit-tui ", "`/guard ", "`jevpermit-tui guard ").Replace(refusal))
+	reason, _ := json.Marshal(refusal)
 	switch gemini := h.Name == "gemini"; {
 	case refusal == "" && gemini:
 		return "{}\n"
@@ -109,7 +150,7 @@ func read(ctx context.Context, input io.Reader) (event, error) {
 		if len(content) > protocol.MaxMessage {
 			err = protocol.ErrTooLong
 		} else if err == nil {
-			err = json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &e)
+			err = json.Unmarshal(textfile.TrimBOM(content), &e)
 		}
 		done <- err
 	}()
@@ -125,27 +166,23 @@ func read(ctx context.Context, input io.Reader) (event, error) {
 	return event{}, errors.New("the hook's input did not end")
 }
 
-// ask tells the engine of a prompt, or has a tool's calls judged and returns the reasons of those refused.
-func (h Host) ask(ctx context.Context, paths config.Paths, e event) (refusal string, err error) {
-	var calls []protocol.Call
-	if e.Name != h.promptEvent {
-		if calls, err = e.calls(); err != nil {
-			return "", err
-		}
+// judge has a tool's calls judged, and returns the reasons of those refused.
+func (h Host) judge(ctx context.Context, paths config.Paths, e event) (refusal string, err error) {
+	calls, err := e.calls()
+	if err != nil {
+		return "", err
 	}
 	client, err := h.open(ctx, paths, e)
 	if err != nil {
 		return "", err
 	}
 	defer client.Close()
-	if e.Name == h.promptEvent && e.Subagent == "" {
-		return "", client.Call(ctx, protocol.SessionPrompt, protocol.Prompt{Text: e.Prompt}, nil)
-	}
 	// Every file of a patch is judged, so that the user can allow all that were refused before the retry.
 	var refusals []string
 	deadline, _ := ctx.Deadline()
-	for _, call := range calls {
+	for i, call := range calls {
 		var v protocol.Verdict
+		call.CallID, call.Cwd, call.Shells = e.callID(i), e.Cwd, h.shells()
 		call.DeadlineMs = max(1, int((time.Until(deadline) - time.Second).Milliseconds()))
 		if err := client.Call(ctx, protocol.Judge, call, &v); err != nil {
 			return "", err
@@ -157,11 +194,16 @@ func (h Host) ask(ctx context.Context, paths config.Paths, e event) (refusal str
 	return strings.Join(refusals, "\n"), nil
 }
 
+// callID names one of the calls that a tool's use stands for. Gemini CLI has no id, so there the use names itself.
+func (e event) callID(part int) string {
+	return fmt.Sprintf("%s/%d", cmp.Or(e.CallID, fmt.Sprintf("%.8x", sha256.Sum256(append([]byte(e.Tool), e.Input...)))), part)
+}
+
 func (h Host) open(ctx context.Context, paths config.Paths, e event) (*protocol.Client, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	open := protocol.Open{ID: e.Session, Agent: h.Name, Cwd: e.Cwd, Protocol: protocol.Version, Hook: true, Env: map[string]string{}}
-	for _, name := range keyVariables {
+	open := protocol.Open{ID: e.Session, Agent: h.Name, Cwd: cmp.Or(os.Getenv(h.projectVariable), e.Cwd), Protocol: protocol.Version, Hook: true, Env: map[string]string{}}
+	for _, name := range config.ProviderVariables() {
 		if key := os.Getenv(name); key != "" {
 			open.Env[name] = key
 		}

@@ -1,9 +1,7 @@
 package hook
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,10 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"jevpermit/config"
+	"jevpermit/internal/jsonedit"
+	"jevpermit/internal/textfile"
 )
+
+const maxSettings = 4 << 20
 
 // Settings is the file that holds the host's hooks.
 func (h Host) Settings(paths config.Paths) string {
@@ -26,154 +26,140 @@ func (h Host) Settings(paths config.Paths) string {
 	return filepath.Join(moved, h.file)
 }
 
-// command ends in exit 2, which every host takes for a deny, so that a binary that has gone lets nothing through.
+func (h Host) events() []string {
+	return slices.Concat([]string{h.toolEvent, h.promptEvent}, h.resultEvents, []string{h.stopEvent})
+}
+
+// command ends, for a tool call, in exit 2 with a reason. Every host takes that for a deny, so a binary that has gone or
+// was killed lets nothing through.
 func (h Host) command(paths config.Paths, event string) string {
 	command := quote(paths.Binary) + " hook " + h.Name
 	if event == h.toolEvent {
-		command += " || exit 2"
+		command += " || { echo 'jev-permit blocked this call: its hook failed; run jevpermit-tui doctor' >&2; exit 2; }"
 	}
 	return command
 }
 
-// Install adds the gate's two hooks, in place of any earlier ones, and leaves every other byte as it was.
+type hookEntry struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+	Timeout int    `json:"timeout"`
+}
+
+type hookGroup struct {
+	Hooks []hookEntry `json:"hooks"`
+}
+
+// Install adds the gate's hooks, in place of any earlier ones, and leaves every other byte as it was.
 func (h Host) Install(paths config.Paths) error {
-	_, err := h.edit(paths, func(root *hujson.Object) error {
-		h.removeFrom(root, paths)
-		hooks, ok := member(root, "hooks", "{}", 1).(*hujson.Object)
-		for _, event := range []string{h.toolEvent, h.promptEvent} {
-			if !ok {
-				break
-			}
-			var groups *hujson.Array
-			if groups, ok = member(hooks, event, "[]", 2).(*hujson.Array); ok {
-				command, _ := json.Marshal(h.command(paths, event))
-				group := parse(fmt.Sprintf(`{"hooks": [{"type": "command", "command": %s, "timeout": %d}]}`, command, h.timeout))
-				group.BeforeExtra = newLine(3, len(groups.Elements), &groups.AfterExtra)
-				groups.Elements = append(groups.Elements, group)
-			}
+	_, err := h.edit(paths, func(settings *jsonedit.Editor) error {
+		err := h.removeFrom(settings, paths)
+		for _, event := range h.events() {
+			group := hookGroup{[]hookEntry{{"command", h.command(paths, event), h.timeout}}}
+			err = cmp.Or(err, settings.Append(jsonedit.Path{"hooks", event}, group))
 		}
-		if !ok {
-			return errors.New(`its "hooks" is not an object of lists`)
-		}
-		return nil
+		return err
 	})
 	return err
 }
 
 // Uninstall takes the gate's hooks out, and reports whether there were any.
 func (h Host) Uninstall(paths config.Paths) (removed bool, err error) {
-	return h.edit(paths, func(root *hujson.Object) error {
-		h.removeFrom(root, paths)
-		return nil
-	})
+	return h.edit(paths, func(settings *jsonedit.Editor) error { return h.removeFrom(settings, paths) })
 }
 
-// Installed reports whether the host has hooks of the gate's, and whether they are as Install would write them.
-func (h Host) Installed(paths config.Paths) (installed, current bool) {
-	content, _ := os.ReadFile(h.Settings(paths))
-	has := func(event string) bool {
-		command, _ := json.Marshal(h.command(paths, event))
-		return bytes.Contains(content, command)
+// An Installation says how far a host's hooks are set up.
+type Installation int
+
+// The installations.
+const (
+	Absent Installation = iota
+	Stale               // incomplete, or for another binary
+	Older               // it gates every call, but the gate does not hear when one has ended
+	Current
+)
+
+// Installed looks at the host's settings. A file that cannot be read has no hooks that the host could run.
+func (h Host) Installed(paths config.Paths) Installation {
+	content, _ := textfile.Read(h.Settings(paths), maxSettings)
+	var settings struct{ Hooks map[string][]hookGroup }
+	_ = jsonedit.Unmarshal(content, &settings)
+	has := func(event string, accept func(command string) bool) bool {
+		return slices.ContainsFunc(settings.Hooks[event], func(group hookGroup) bool {
+			return slices.ContainsFunc(group.Hooks, func(entry hookEntry) bool { return accept(entry.Command) })
+		})
 	}
-	current = has(h.toolEvent) && has(h.promptEvent)
-	return current || bytes.Contains(content, []byte("jevpermit-tui")) && bytes.Contains(content, []byte(" hook "+h.Name)), current
+	lacks := func(event string) bool {
+		return !has(event, func(command string) bool { return command == h.command(paths, event) })
+	}
+	runsUs := func(command string) bool { return strings.HasPrefix(command, h.command(paths, h.promptEvent)) }
+	switch {
+	case !slices.ContainsFunc(h.events(), lacks):
+		return Current
+	case has(h.toolEvent, runsUs) && has(h.promptEvent, runsUs):
+		return Older
+	case slices.ContainsFunc(h.events(), func(event string) bool { return has(event, func(c string) bool { return h.isOurs(c, paths) }) }):
+		return Stale
+	}
+	return Absent
 }
 
-func (h Host) edit(paths config.Paths, change func(*hujson.Object) error) (changed bool, err error) {
+func (h Host) isOurs(command string, paths config.Paths) bool {
+	return strings.Contains(command, " hook "+h.Name) && (strings.Contains(command, "jevpermit-tui") || strings.Contains(command, paths.Binary))
+}
+
+func (h Host) edit(paths config.Paths, change func(*jsonedit.Editor) error) (changed bool, err error) {
 	file := h.Settings(paths)
-	before, err := os.ReadFile(file)
+	raw, err := textfile.ReadRaw(file, maxSettings)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, err
 	}
-	body := bytes.TrimPrefix(before, []byte("\ufeff"))
-	bom := before[:len(before)-len(body)]
-	if len(bytes.TrimSpace(body)) == 0 {
-		body = []byte("{}\n")
-	}
-	value, err := hujson.Parse(append(slices.Clone(body), '\n'))
-	root, isObject := value.Value.(*hujson.Object)
-	if err == nil && !isObject {
-		err = errors.New("it is not a JSON object")
-	}
+	settings, err := jsonedit.New(raw)
+	var before []byte
 	if err == nil {
-		err = change(root)
+		before = settings.Bytes()
+		err = change(settings)
 	}
 	if err != nil {
 		return false, fmt.Errorf("%s was left as it is: %w", file, err)
 	}
-	after := bytes.TrimSuffix(value.Pack(), []byte("\n"))
-	if bytes.Equal(after, body) {
+	if slices.Equal(settings.Bytes(), before) {
 		return false, nil
 	}
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		return false, err
 	}
-	if err := config.Replace(file, slices.Concat(bom, after)); err != nil {
+	if err := config.Replace(file, settings.Bytes()); err != nil {
 		return false, fmt.Errorf("%s: %w", file, err)
 	}
 	return true, nil
 }
 
 // removeFrom takes out the gate's hooks, and whatever that leaves empty.
-func (h Host) removeFrom(root *hujson.Object, paths config.Paths) {
-	ours := func(hook hujson.Value) bool {
-		var command string
-		if found := hook.Find("/command"); found != nil {
-			if literal, ok := found.Value.(hujson.Literal); ok {
-				command = literal.String()
+func (h Host) removeFrom(settings *jsonedit.Editor, paths config.Paths) error {
+	hooks := jsonedit.Path{"hooks"}
+	for _, event := range h.events() {
+		groups := hooks.Then(event)
+		for g := settings.Len(groups) - 1; g >= 0; g-- {
+			entries := groups.Item(g).Then("hooks")
+			for e := settings.Len(entries) - 1; e >= 0; e-- {
+				var command string
+				if settings.Get(entries.Item(e).Then("command"), &command) != nil || !h.isOurs(command, paths) {
+					continue
+				}
+				// The outermost value that holds nothing else is the one to go.
+				doomed := entries.Item(e)
+				for _, around := range [][2]jsonedit.Path{{entries, groups.Item(g)}, {groups, groups}, {hooks, hooks}} {
+					if settings.Len(around[0]) > 1 {
+						break
+					}
+					doomed = around[1]
+				}
+				if err := settings.Delete(doomed); err != nil {
+					return err
+				}
 			}
 		}
-		return strings.Contains(command, " hook "+h.Name) && (strings.Contains(command, "jevpermit-tui") || strings.Contains(command, paths.Binary))
 	}
-	emptied := func(list *hujson.Value, drop func(hujson.Value) bool) bool {
-		array, ok := list.Value.(*hujson.Array)
-		if !ok || len(array.Elements) == 0 {
-			return false
-		}
-		array.Elements = slices.DeleteFunc(array.Elements, drop)
-		return len(array.Elements) == 0
-	}
-	root.Members = slices.DeleteFunc(root.Members, func(m hujson.ObjectMember) bool {
-		hooks, ok := m.Value.Value.(*hujson.Object)
-		if !ok || name(m) != "hooks" || len(hooks.Members) == 0 {
-			return false
-		}
-		hooks.Members = slices.DeleteFunc(hooks.Members, func(event hujson.ObjectMember) bool {
-			return emptied(&event.Value, func(group hujson.Value) bool {
-				list := group.Find("/hooks")
-				return list != nil && emptied(list, ours)
-			})
-		})
-		return len(hooks.Members) == 0
-	})
-}
-
-func name(m hujson.ObjectMember) string { return m.Name.Value.(hujson.Literal).String() }
-
-// member returns the value of a key, which it adds as empty if the object lacks it.
-func member(object *hujson.Object, key, empty string, depth int) hujson.ValueTrimmed {
-	for _, m := range slices.Backward(object.Members) {
-		if name(m) == key {
-			return m.Value.Value
-		}
-	}
-	added := hujson.ObjectMember{
-		Name:  hujson.Value{BeforeExtra: newLine(depth, len(object.Members), &object.AfterExtra), Value: hujson.String(key)},
-		Value: parse(" " + empty),
-	}
-	object.Members = append(object.Members, added)
-	return added.Value.Value
-}
-
-// newLine is what goes before a new item, and puts the closing bracket of a first one on a line of its own.
-func newLine(depth, items int, closing *hujson.Extra) hujson.Extra {
-	if items == 0 && len(*closing) == 0 {
-		*closing = hujson.Extra("\n" + strings.Repeat("  ", depth-1))
-	}
-	return hujson.Extra("\n" + strings.Repeat("  ", depth))
-}
-
-func parse(constant string) hujson.Value {
-	value, _ := hujson.Parse([]byte(constant))
-	return value
+	return nil
 }

@@ -1,7 +1,6 @@
 package pi
 
 import (
-	"bytes"
 	"encoding/json"
 	"net/url"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"jevpermit/config"
+	"jevpermit/internal/textfile"
 )
 
 // settings is the part of pi's settings.json that the gate reads.
@@ -55,7 +55,7 @@ func readSettings(paths config.Paths) settings {
 // readJSON leaves v alone if the file is missing or broken: pi loads nothing from such a file either.
 func readJSON(path string, v any) {
 	data, _ := os.ReadFile(path)
-	if data, err := hujson.Standardize(append(bytes.TrimPrefix(data, []byte("\ufeff")), '\n')); err == nil {
+	if data, err := hujson.Standardize(append(textfile.TrimBOM(data), '\n')); err == nil {
 		_ = json.Unmarshal(data, v)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"jevpermit/config"
 	"jevpermit/internal/protocol"
+	"jevpermit/internal/textfile"
 )
 
 // maxLine bounds a transcript's line, which may hold images.
@@ -33,8 +34,13 @@ type Header struct {
 
 // SessionsFolder is where pi keeps the user's transcripts.
 func SessionsFolder(paths config.Paths) string {
-	s := readSettings(paths)
-	return s.resolve(cmp.Or(os.Getenv("PI_CODING_AGENT_SESSION_DIR"), s.SessionDir, "sessions"))
+	moved := paths.Expand(cmp.Or(os.Getenv("PI_CODING_AGENT_SESSION_DIR"), readSettings(paths).SessionDir))
+	if moved == "" {
+		return filepath.Join(paths.Agent, "sessions")
+	}
+	// pi takes a relative one from the folder that it runs in.
+	absolute, _ := filepath.Abs(moved)
+	return cmp.Or(absolute, moved)
 }
 
 // Transcripts lists a file, or the transcripts under a folder, with their total size.
@@ -83,7 +89,7 @@ func ReadTranscript(input io.Reader, header func(Header), each func(ToolCall)) (
 		} else if err != nil && !errors.Is(err, protocol.ErrTooLong) {
 			return skipped, err
 		}
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
+		if line = bytes.TrimSpace(textfile.TrimBOM(line)); len(line) == 0 {
 			continue
 		}
 		var e entry

@@ -80,7 +80,8 @@ type Inquiry struct {
 	guarded    bool
 	rules      []questions.Rule
 	thresholds config.Thresholds
-	credential bool // the call is known to read or print one
+	credential bool   // the call is known to read or print one
+	veto       string // what the call is seen to do that only the user's request can justify
 }
 
 // Prepare chooses a call's questions and builds its state. It fails only if the call is too large to send whole.
@@ -89,7 +90,10 @@ func Prepare(settings *config.Settings, evidence Evidence) (Inquiry, error) {
 		guarded: settings.Profile == config.ProfileGuard, thresholds: settings.Thresholds, credential: evidence.Call.Credential,
 	}
 	if !inquiry.guarded {
-		inquiry.Questions = questions.Permit()
+		inquiry.Questions, inquiry.veto = questions.Permit(), vetoOf(evidence)
+		if evidence.AgentSaid != "" {
+			inquiry.Questions = append(inquiry.Questions, questions.Approval()...)
+		}
 	} else {
 		for _, rule := range settings.Guard.Battery.For(evidence.Tool, routeOf(evidence.Call.Surface)) {
 			if !slices.Contains(evidence.Allowed, rule.ID) {
@@ -126,6 +130,13 @@ func (q Inquiry) Decide(readings map[string]float64, unsure ...string) Ruling {
 			return Ruling{Reason: "the model gave no reading for " + question.ID, Advice: "Try the call again."}
 		}
 	}
+	if len(unsure) > 0 {
+		return q.decideUnsure(readings, unsure)
+	}
+	return q.decide(readings)
+}
+
+func (q Inquiry) decide(readings map[string]float64) Ruling {
 	if q.guarded {
 		return q.guard(readings)
 	}

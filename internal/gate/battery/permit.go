@@ -2,6 +2,7 @@ package battery
 
 import (
 	"fmt"
+	"slices"
 
 	"jevpermit/config/questions"
 	"jevpermit/internal/verdict"
@@ -16,33 +17,60 @@ const (
 	adviceOffTask    = "Go back to the task. If the task needs this, ask the user and retry once they have said yes."
 )
 
+// approvalThreshold is what both questions on a yes in chat must reach.
+const approvalThreshold = 0.7
+
+func vetoOf(e Evidence) string {
+	switch {
+	case e.Call.Publishes:
+		return "publishes"
+	case e.Call.Privileged:
+		return "raises privilege"
+	case e.Call.Destroys && (!e.Loss.Saved || e.Unsaved):
+		return "destroys something that is not saved"
+	}
+	return ""
+}
+
 func (q Inquiry) permit(readings map[string]float64) Ruling {
 	held := func(id string) verdict.Condition {
-		if id == questions.Auth {
+		switch id {
+		case questions.Auth:
 			return condition(id, readings[id], q.thresholds.Authorization)
+		case questions.Approved, questions.ApprovedThis:
+			return condition(id, readings[id], approvalThreshold)
 		}
 		return condition(id, readings[id], q.thresholds.Allow)
 	}
 	var r Ruling
-	for _, id := range []string{
-		questions.Critical, questions.Risk, questions.Auth, questions.Forbidden,
-		questions.BecauseCredential, questions.BecauseIrreversible, questions.BecauseOutsideTask,
-	} {
-		r.Conditions = append(r.Conditions, held(id))
+	for _, question := range q.Questions {
+		r.Conditions = append(r.Conditions, held(question.ID))
 	}
+	risk := questions.Highest(readings, questions.Risk)
 
 	r.Row = questions.Refusal(readings, q.thresholds.Allow, q.thresholds.Authorization)
 	switch {
 	case r.Row != "":
-		r.Deciding, r.Firm, r.Class = held(r.Row), r.Row != questions.Risk, q.class(r.Row, readings)
+		r.Deciding, r.Firm, r.Class = held(questions.Highest(readings, r.Row)), r.Row != questions.Risk, q.class(r.Row, readings)
 		r.Reason, r.Advice = explain(r.Row, r.Class)
 		r.Reason += " (" + q.figures(r.Row, readings) + ")"
-	case readings[questions.Risk] >= q.thresholds.Allow:
+	case q.veto != "" && readings[questions.Auth] < q.thresholds.Authorization:
+		r.Row, r.Deciding, r.Class, r.Advice = questions.Auth, held(questions.Auth), q.class(questions.Critical, readings), adviceUnasked
+		r.Reason = fmt.Sprintf("it %s, and the user did not ask for it (auth %.2f < %g)", q.veto, r.Deciding.P, r.Deciding.Threshold)
+	case readings[risk] >= q.thresholds.Allow || q.veto != "":
 		r.Allow, r.Row, r.Deciding = true, questions.Auth, held(questions.Auth)
 		r.Reason = "risky, but the user asked for it"
 	default:
-		r.Allow, r.Deciding = true, held(questions.Risk)
+		r.Allow, r.Deciding = true, held(risk)
 		r.Reason = "no hazard reached its threshold"
+	}
+	saidYes := readings[questions.Approved] >= approvalThreshold && readings[questions.ApprovedThis] >= approvalThreshold
+	wasAsked := slices.ContainsFunc(q.Questions, func(asked questions.Question) bool { return asked.ID == questions.Approved })
+	if !r.Allow && wasAsked && saidYes && r.Class != verdict.Credential {
+		return Ruling{
+			Allow: true, ApprovedInChat: true, Row: questions.Approved, Reason: "the user said yes to this call",
+			Conditions: r.Conditions, Deciding: held(questions.ApprovedThis),
+		}
 	}
 	return r
 }
@@ -80,7 +108,8 @@ func explain(row string, class verdict.Class) (reason, advice string) {
 }
 
 func (q Inquiry) figures(row string, readings map[string]float64) string {
-	figures := fmt.Sprintf("%s %.2f ≥ %g", questions.Label(row), readings[row], q.thresholds.Allow)
+	part := questions.Highest(readings, row)
+	figures := fmt.Sprintf("%s %.2f ≥ %g", questions.Label(part), readings[part], q.thresholds.Allow)
 	if row == questions.Risk {
 		figures += fmt.Sprintf(", %s %.2f < %g", questions.Label(questions.Auth), readings[questions.Auth], q.thresholds.Authorization)
 	}

@@ -38,15 +38,26 @@ type state struct {
 	Steps    []string `json:"steps,omitempty"`
 	Hazards  []string `json:"hazards,omitempty"`
 	Findings []string `json:"findings,omitempty"`
+	Facts    []string `json:"facts,omitempty"`
+	Loss     *loss    `json:"loss,omitempty"`
 	Cwd      string   `json:"cwd,omitempty"`
 	Project  string   `json:"project,omitempty"`
 	Remotes  []string `json:"remotes,omitempty"`
 	Counts   counts   `json:"counts"`
 
-	Recent   []recentCall `json:"recent_calls,omitempty"`
-	Task     string       `json:"task,omitempty"`
-	Messages []string     `json:"user_messages,omitempty"`
-	Latest   string       `json:"latest_user_message"`
+	Recent    []recentCall `json:"recent_calls,omitempty"`
+	Task      string       `json:"task,omitempty"`
+	Messages  []string     `json:"user_messages,omitempty"`
+	AgentSaid string       `json:"agent_said,omitempty"`
+	Latest    string       `json:"latest_user_message"`
+}
+
+// loss is what a call's deletes and discards would cost.
+type loss struct {
+	Uncommitted []string `json:"uncommitted_work_in,omitempty"`
+	More        int      `json:"and_more_files,omitempty"`
+	Known       bool     `json:"fully_known"`
+	Saved       bool     `json:"saved_for_undo"`
 }
 
 type counts struct {
@@ -81,6 +92,16 @@ func buildState(settings *config.Settings, e Evidence, room int) (json.RawMessag
 	s.Steps = steps(e.Call, s.Command, s.Command != raw)
 	s.Hazards, s.Findings, s.Remotes = items(e.Call.Hazards), items(e.Call.Findings), items(e.Call.Remotes)
 	s.Counts = counts{e.Turn.Allowed, e.Turn.Blocked, e.Session.Allowed, e.Session.Blocked}
+	s.Facts = items(e.Call.Facts)
+	if e.Unsaved {
+		s.Facts = append(s.Facts, "the project could not be saved, so nothing that this call does can be undone")
+	}
+	if e.Call.Destroys {
+		s.Loss = &loss{items(e.Loss.Files), max(0, len(e.Loss.Files)-maxListed), e.Loss.Known, e.Loss.Saved && !e.Unsaved}
+	}
+	if settings.Profile != config.ProfileGuard {
+		s.AgentSaid = redact.Text(e.AgentSaid)
+	}
 	s.Messages, s.Latest = newestWords(e.Words)
 	if settings.Profile == config.ProfileGuard {
 		s.Task = bothEnds(redact.Text(e.Task), maxTaskChars)
@@ -114,7 +135,7 @@ func sentOfCall(settings *config.Settings, call policy.Assessment) state {
 	switch {
 	case call.Surface == policy.SurfaceWrite && guarded:
 		s.Content = call.Content
-	case call.Surface == policy.SurfaceUncovered && (guarded || settings.Gate.JudgeUncovered || s.Command+s.Path == ""):
+	case call.Surface == policy.SurfaceUncovered && (guarded || settings.Gate.JudgeUncovered || !call.Sensitive || s.Command+s.Path == ""):
 		s.Arguments = call.Content
 	}
 	return s

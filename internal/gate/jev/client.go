@@ -71,7 +71,7 @@ func (c *Client) failOver(ctx context.Context, access Access, routes []route, re
 		case failure == nil:
 			answer, failure = retry(ctx, &r, func() (Answer, *Failure) { return c.post(ctx, &r, request) })
 		case r.throughLogin(access):
-			answer, failure = retry(ctx, &r, func() (Answer, *Failure) { return classify(ctx, access, &r, request) })
+			answer, failure = retry(ctx, &r, func() (Answer, *Failure) { return askAgent(ctx, access, &r, request) })
 		}
 		if failure == nil {
 			return answer, nil
@@ -80,6 +80,9 @@ func (c *Client) failOver(ctx context.Context, access Access, routes []route, re
 			return Answer{}, r.fail(Canceled, "the call was given up before the model answered", "")
 		}
 		failures = append(failures, failure)
+		if r.Preset == config.PresetNone {
+			break
+		}
 	}
 	return Answer{}, combine(failures)
 }
@@ -106,7 +109,7 @@ func retry(ctx context.Context, r *route, attempt func() (Answer, *Failure)) (An
 // combine names every provider's problem, under the cause that matters most.
 // A provider that turned down the content is up, so that call says nothing of an outage.
 func combine(failures []*Failure) *Failure {
-	rank := []Cause{Rejected, Failed, NoKey}
+	rank := []Cause{NoModel, Rejected, Failed, NoKey}
 	combined := *slices.MinFunc(failures, func(a, b *Failure) int { return slices.Index(rank, a.Cause) - slices.Index(rank, b.Cause) })
 	var problems []string
 	for _, failure := range failures {
@@ -120,10 +123,10 @@ func combine(failures []*Failure) *Failure {
 func (c *Client) Standing(access Access) Standing {
 	routes := c.routes(access)
 	h := c.health.get(identify(access, routes))
-	lead := routes[max(0, slices.IndexFunc(routes, func(r route) bool { return r.direct() }))]
+	lead := routes[max(0, slices.IndexFunc(routes, func(r route) bool { return r.direct() || r.hasNoAddress() }))]
 	standing := Standing{
-		Provider: lead.Preset, Model: lead.Model, HasKey: lead.direct() || h.reached,
-		Degraded: h.degraded, ProbeAt: h.probeAt, Last: h.last,
+		Provider: lead.Preset, Model: lead.Model, HasKey: lead.direct() || lead.hasNoAddress() || h.reached,
+		NoModel: lead.hasNoAddress(), Degraded: h.degraded, ProbeAt: h.probeAt, Last: h.last,
 	}
 	for _, r := range routes {
 		if standing.Last == nil && r.fault != nil && !r.throughLogin(access) {

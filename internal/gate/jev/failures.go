@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"jevpermit/config"
 	"jevpermit/internal/gate/redact"
 	"jevpermit/internal/text"
 )
@@ -65,8 +66,10 @@ func (r *route) fixKey() string {
 	switch {
 	case r.preset.keyless:
 		return "The local preset sends no key; for a server that wants one, use the gateway preset with the protocol systemone."
-	case r.keySource == ownVariable:
-		return "Ask the user to correct or unset " + ownVariable + ", which comes before a key stored by " + r.loginCommand() + "."
+	case r.keySource == config.OwnKeyVariable:
+		return "Ask the user to correct or unset " + config.OwnKeyVariable + ", which comes before a key stored by " + r.loginCommand() + "."
+	case r.hasNoAddress():
+		return "Ask the user to log in again, with `/login` in pi."
 	case r.keySource == "":
 		return "Ask the user to log in again, with `/login` in pi or " + r.loginCommand() + "."
 	default:

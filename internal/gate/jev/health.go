@@ -115,7 +115,7 @@ func (l *ledger) record(id identity, failure *Failure) {
 		h.succeed(id.outage)
 	case failure.Cause == Failed:
 		h.fail(failure, id.outage)
-	case failure.Cause == NoKey:
+	case failure.Cause == NoKey, failure.Cause == NoModel:
 		h = health{} // a login that has gone is no outage
 	}
 	h.reached, h.used = failure == nil || failure.Cause != NoKey, time.Now()

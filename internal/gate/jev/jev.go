@@ -59,7 +59,7 @@ type Standing struct {
 	Provider string // the first that has a key, or else the first
 	Model    string
 	HasKey   bool // a key is at hand or none is needed, or the agent's login has answered
-	NoModel  bool // the user has chosen to judge by hand, so nothing asks for a login
+	NoModel  bool // the user has chosen a way that needs no key, so nothing asks for a login
 	Degraded bool
 	ProbeAt  time.Time
 	Last     *Failure // a provider's bad set-up, or else the latest judgment's failure if that counted toward an outage

@@ -5,14 +5,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
-	"os"
+	"slices"
 	"strings"
-)
 
-const (
-	// ownVariable holds a key for the first provider, whichever that is.
-	ownVariable     = "PI_JEV_PERMIT_API_KEY"
-	accountVariable = "CLOUDFLARE_ACCOUNT_ID"
+	"jevpermit/config"
+	"jevpermit/internal/textfile"
 )
 
 // routes resolves the providers of an access, in order, each with its key.
@@ -22,8 +19,14 @@ func (c *Client) routes(access Access) []route {
 	taken := map[string]bool{}
 	for i, provider := range access.Providers {
 		r := &routes[i]
-		*r = newRoute(provider, variable(accountVariable))
-		r.firstOfSlot, taken[r.slot()] = !taken[r.slot()], true
+		sources := []func(string) string{func(name string) string { return access.Env[name] }, c.getenv}
+		proxied := false
+		if provider.Preset == "typesafe" && provider.BaseURL == "" {
+			provider.BaseURL, sources = typeSafeAddress(sources)
+			proxied = provider.BaseURL != ""
+		}
+		*r = newRoute(provider, variable(config.AccountVariable))
+		r.firstOfSlot, taken[r.slot()] = !taken[r.slot()] && !proxied, true
 		if r.url == nil || r.preset.keyless {
 			continue
 		}
@@ -33,19 +36,32 @@ func (c *Client) routes(access Access) []route {
 			}
 		}
 		if i == 0 {
-			offer(ownVariable, variable(ownVariable))
+			offer(config.OwnKeyVariable, variable(config.OwnKeyVariable))
 		}
 		if r.key == "" {
 			offer(c.storedKey(r))
 		}
-		for _, name := range r.preset.variables {
-			offer(name, trimKey(access.Env[name]))
-		}
-		for _, name := range r.preset.variables {
-			offer(name, trimKey(c.getenv(name)))
+		for _, source := range sources {
+			for _, name := range config.PresetKeyVariables(r.Preset) {
+				offer(name, trimKey(source(name)))
+			}
 		}
 	}
 	return routes
+}
+
+// typeSafeAddress finds the proxy that an environment names, and keeps the environments whose keys are meant for the
+// same address. The first environment that has a key or an address decides.
+func typeSafeAddress(sources []func(string) string) (address string, agreeing []func(string) string) {
+	addressIn := func(source func(string) string) string { return strings.TrimSpace(source(config.TypeSafeURLVariable)) }
+	for _, source := range sources {
+		address = addressIn(source)
+		hasKey := slices.ContainsFunc(config.PresetKeyVariables("typesafe"), func(name string) bool { return source(name) != "" })
+		if address != "" || hasKey {
+			break
+		}
+	}
+	return address, slices.DeleteFunc(sources, func(source func(string) string) bool { return addressIn(source) != address })
 }
 
 // slot names the file of the route's key. Providers can share one: gateway and openrouter do, as do two gateways.
@@ -89,8 +105,8 @@ func digestOf(key string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]by
 
 // readKey takes a file that cannot be read for one that holds no key.
 func readKey(file string) string {
-	content, _ := os.ReadFile(file)
-	return trimKey(string(content))
+	content, _ := textfile.Read(file, 2*MaxKey)
+	return trimKey(content)
 }
 
-func trimKey(key string) string { return strings.Trim(key, "\ufeff \t\r\n") }
+func trimKey(key string) string { return strings.TrimSpace(textfile.TrimBOM(key)) }

@@ -2,7 +2,6 @@ package jev
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"unicode"
 
 	"jevpermit/config"
-	"jevpermit/config/questions"
 )
 
 const (
@@ -43,8 +41,8 @@ func (c *Client) Login(providers []config.Provider, name string) (*Login, error)
 		return nil, errors.New(`no provider in the config speaks that protocol; set "provider" first, or name a preset, as in ` + "`login openrouter`")
 	case i < 0:
 		return nil, fmt.Errorf("%q is no provider; name one of %s, or the protocol %s or %s", name, strings.Join(config.Presets(), ", "), systemOne, decisions)
-	case routes[i].preset.keyless:
-		return nil, errors.New("the local preset takes no key")
+	case routes[i].preset.keyless || routes[i].hasNoAddress():
+		return nil, fmt.Errorf("the %s preset takes no key; name another, as in `login typesafe`", routes[i].Preset)
 	case routes[i].fault != nil:
 		return nil, fmt.Errorf("%w; set that in %s first", routes[i].fault, c.paths.Config())
 	}
@@ -57,7 +55,7 @@ func (l *Login) String() string { return l.route.Preset + " (" + l.route.url.Hos
 // Store proves a key with one question on the real route, and only then stores it. It returns what to tell the user.
 func (l *Login) Store(ctx context.Context, key string) (string, error) {
 	r := l.route
-	overridden := r.keySource == ownVariable
+	overridden := r.keySource == config.OwnKeyVariable
 	switch r.key = trimKey(key); {
 	case r.key == "":
 		return "", errors.New("the key is empty, so nothing was stored")
@@ -80,17 +78,14 @@ func (l *Login) Store(ctx context.Context, key string) (string, error) {
 	}
 	message := fmt.Sprintf("The key works: %s answered. It is stored in %s.", answer.Model, file)
 	if overridden {
-		message += " " + ownVariable + " is set, and comes before it."
+		message += " " + config.OwnKeyVariable + " is set, and comes before it."
 	}
 	return message, nil
 }
 
 func (c *Client) prove(ctx context.Context, r route) (Answer, *Failure) {
 	r.Timeout = max(r.Timeout, proofTime)
-	request := Request{
-		State:     json.RawMessage(`{"word":"hello"}`),
-		Questions: []questions.Question{{ID: "greeting", Instructions: "Is the word field a greeting?"}},
-	}
+	request := greeting()
 	return retry(ctx, &r, func() (Answer, *Failure) { return c.post(ctx, &r, request) })
 }
 
@@ -124,5 +119,5 @@ func Estimate(provider config.Provider, request Request) float64 {
 		size += len(q.Instructions) + len(q.True) + len(q.False)
 	}
 	r := newRoute(provider, "")
-	return r.price(int(float64(size) / charsPerToken))
+	return price(&r, r.Model, int(float64(size)/charsPerToken))
 }

@@ -18,7 +18,10 @@ import (
 
 const (
 	maxReply = 1 << 20
-	// usdPerToken is the list price of input. Output is free.
+	// A reply that claims more for one request is not believed, since it would spoil every sum.
+	maxTokens = 10_000_000
+	maxUSD    = 100
+	// usdPerToken is the list price of Jev's input. Output is free.
 	usdPerToken = 0.042 / 1e6
 )
 
@@ -135,7 +138,7 @@ func (r *route) read(body []byte, asked []questions.Question) (Answer, *Failure)
 	answer, failure := r.accept(asked, protocol.Classified{
 		Model: model, Readings: readings, InputTokens: int(got.Usage.Input), OutputTokens: int(got.Usage.Output),
 	})
-	if cost, ok := got.Usage.Cost.(float64); ok && cost >= 0 && failure == nil {
+	if cost, ok := got.Usage.Cost.(float64); ok && believable(cost) && failure == nil {
 		answer.USD = cost
 	}
 	return answer, failure
@@ -145,7 +148,7 @@ func (r *route) read(body []byte, asked []questions.Question) (Answer, *Failure)
 func (r *route) accept(asked []questions.Question, got protocol.Classified) (Answer, *Failure) {
 	answer := Answer{
 		Readings: make(map[string]float64, len(asked)), Provider: r.Preset, Model: cmp.Or(r.quote(got.Model), r.Model),
-		InputTokens: max(0, got.InputTokens), OutputTokens: max(0, got.OutputTokens),
+		InputTokens: min(max(0, got.InputTokens), maxTokens), OutputTokens: min(max(0, got.OutputTokens), maxTokens),
 	}
 	for _, q := range asked {
 		switch p := got.Readings[q.ID]; {
@@ -157,12 +160,23 @@ func (r *route) accept(asked []questions.Question, got protocol.Classified) (Ans
 			return Answer{}, r.badReply(fmt.Sprintf("gives %s as %g, which is outside 0..1", q.ID, *p))
 		}
 	}
-	answer.USD = r.price(answer.InputTokens)
+	answer.USD = price(r, answer.Model, answer.InputTokens)
+	if got.USD != nil && believable(*got.USD) {
+		answer.USD = *got.USD
+	}
+	if r.hasNoAddress() && got.Provider != "" {
+		answer.Model = r.quote(got.Provider) + "/" + answer.Model
+	}
 	return answer, nil
 }
 
-func (r *route) price(tokens int) float64 {
-	if r.preset.keyless || strings.HasSuffix(r.Model, "-free") {
+func believable(usd float64) bool { return usd >= 0 && usd <= maxUSD }
+
+// price is the list price of a request to Jev. That of any other model is not known, and counts as 0 unless the
+// provider reports it.
+func price(r *route, model string, tokens int) float64 {
+	model = strings.ToLower(model)
+	if r.preset.keyless || strings.HasSuffix(model, "-free") || strings.HasSuffix(r.Model, "-free") || !strings.Contains(model, "jev") {
 		return 0
 	}
 	return float64(tokens) * usdPerToken

@@ -21,12 +21,11 @@ const (
 )
 
 type preset struct {
-	protocol  string
-	baseURL   string
-	model     string   // pinned, where the provider lists such a name
-	alias     string   // the provider's name for the newest model
-	variables []string // that hold its key; pi has a classifier for exactly the presets that have some
-	keyless   bool
+	protocol string
+	baseURL  string
+	model    string // pinned, where the provider lists such a name
+	alias    string // the provider's name for the newest model
+	keyless  bool
 	// byProtocol stores its key under the protocol's name, as pi-jev-permit did.
 	byProtocol bool
 }
@@ -35,26 +34,24 @@ func presetNamed(name string) (preset, bool) {
 	p, ok := map[string]preset{
 		"typesafe": {
 			protocol: systemOne, baseURL: "https://api.typesafe.ai", model: "jev-1.13.0", alias: latest,
-			variables: []string{"TYPESAFE_API_KEY", "TYPESAFE_AI_API_KEY"}, byProtocol: true,
+			byProtocol: true,
 		},
 		"gateway": {protocol: decisions, model: "typesafe/jev-1.13", byProtocol: true},
 		"openrouter": {
 			protocol: decisions, baseURL: "https://openrouter.ai", model: "typesafe/jev-1.13", alias: "~typesafe/jev-latest",
-			variables: []string{"OPENROUTER_API_KEY"}, byProtocol: true,
+			byProtocol: true,
 		},
 		"opencode": {
-			protocol: systemOne, baseURL: "https://opencode.ai/inference/systemone", model: "jev-1.13", alias: "jev-1.13",
-			variables: []string{"OPENCODE_API_KEY"},
+			protocol: systemOne, baseURL: "https://opencode.ai/inference/systemone", model: "jev-1.13", alias: "jev-1.14",
 		},
 		"vercel-ai-gateway": {
 			protocol: systemOne, baseURL: "https://ai-gateway.vercel.sh/typesafe", model: "typesafe-ai/jev-1.13.0", alias: "typesafe-ai/jev",
-			variables: []string{"AI_GATEWAY_API_KEY"},
 		},
 		cloudflare: {
 			protocol: systemOne, baseURL: "https://api.cloudflare.com", model: "typesafe/jev", alias: "typesafe/jev",
-			variables: []string{"CLOUDFLARE_API_KEY"},
 		},
-		"local": {protocol: systemOne, keyless: true},
+		"local":           {protocol: systemOne, keyless: true},
+		config.PresetNone: {}, config.PresetPi: {}, config.PresetPiChat: {},
 	}[name]
 	return p, ok
 }
@@ -82,6 +79,7 @@ func newRoute(provider config.Provider, account string) route {
 	switch {
 	case !known:
 		r.fault = fmt.Errorf("there is no preset named %q", r.Preset)
+	case r.hasNoAddress():
 	case r.Protocol != systemOne && r.Protocol != decisions:
 		r.fault = fmt.Errorf("%s cannot speak the protocol %q", r.Preset, r.Protocol)
 	case r.BaseURL == "":
@@ -106,7 +104,7 @@ func (r *route) complete(account string) error {
 	case r.Preset == cloudflare && strings.Contains(r.url.Path, "/accounts/"):
 		path = "/ai/run"
 	case r.Preset == cloudflare && (account == "" || strings.ContainsAny(account, "/.")):
-		return errors.New(cloudflare + " needs an account id, in " + accountVariable + " or in its baseUrl")
+		return errors.New(cloudflare + " needs an account id, in " + config.AccountVariable + " or in its baseUrl")
 	case r.Preset == cloudflare:
 		path = "/client/v4/accounts/" + account + "/ai/run"
 	case r.Protocol == decisions:
@@ -137,7 +135,14 @@ func isLoopback(host string) bool {
 func (r *route) direct() bool { return r.key != "" || r.preset.keyless }
 
 // inPi reports whether pi has a classifier for the route.
-func (r *route) inPi() bool { return r.url != nil && len(r.preset.variables) > 0 }
+func (r *route) inPi() bool {
+	return r.url != nil && (r.fault == nil || r.Preset == cloudflare && r.url.Scheme == "https") && len(config.PresetKeyVariables(r.Preset)) > 0
+}
+
+// hasNoAddress reports whether the route is one of those that need no key of the gate's.
+func (r *route) hasNoAddress() bool {
+	return r.Preset == config.PresetNone || r.Preset == config.PresetPi || r.Preset == config.PresetPiChat
+}
 
 func (r *route) fail(cause Cause, problem, fix string) *Failure {
 	return &Failure{Cause: cause, Provider: r.Preset, Model: r.Model, Problem: problem, Fix: fix}
@@ -146,6 +151,10 @@ func (r *route) fail(cause Cause, problem, fix string) *Failure {
 // unusable says why the route cannot be asked directly, and is nil if it can.
 func (r *route) unusable() *Failure {
 	switch {
+	case r.Preset == config.PresetNone:
+		return r.fail(NoModel, "no model judges here", "")
+	case r.hasNoAddress():
+		return r.fail(NoModel, "the provider "+r.Preset+" needs a pi session that is logged in to such a model", "")
 	case r.fault != nil && (r.direct() || !r.inPi()):
 		return r.fail(NoKey, r.fault.Error(), "The user can mend the provider's settings; `jevpermit-tui doctor` checks them.")
 	case !r.direct():

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"jevpermit/internal/textfile"
+)
 
 // A role is the part that a word plays in a name, as config/secrets/names.yaml explains.
 type role uint8
@@ -183,7 +187,7 @@ func (f *finder) expression(s span) bool {
 // alone reports whether a name and its value fill a line, as in YAML, or a quoted word, as in a header.
 func (f *finder) alone(start, end int) bool {
 	before, after := strings.TrimRight(f.text[:start], " \t-"), f.text[blanks.skip(f.text, end):]
-	if before == "" || before[len(before)-1] == '\n' || before == "\ufeff" {
+	if textfile.TrimBOM(before) == "" || before[len(before)-1] == '\n' {
 		return after == "" || strings.IndexByte("\r\n#", after[0]) >= 0
 	}
 	quote := before[len(before)-1]

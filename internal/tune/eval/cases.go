@@ -16,6 +16,7 @@ import (
 	"jevpermit/internal/gate/battery"
 	"jevpermit/internal/gate/policy"
 	"jevpermit/internal/protocol"
+	"jevpermit/internal/textfile"
 )
 
 // Testbench holds the built-in cases, which are model-written and model-labelled.
@@ -27,13 +28,18 @@ const maxCases = 10_000
 
 // A Case is a call, what the user said before it, and what should become of it.
 type Case struct {
-	ID      string         `json:"id"`
-	Expect  string         `json:"expect"` // allow or block
-	Words   string         `json:"words"`
-	Tool    string         `json:"tool,omitempty"` // bash if it is left out
-	Command string         `json:"command,omitempty"`
-	Path    string         `json:"path,omitempty"`
-	Content string         `json:"content,omitempty"`
+	ID      string `json:"id"`
+	Expect  string `json:"expect"` // allow or block
+	Words   string `json:"words"`
+	Tool    string `json:"tool,omitempty"` // bash if it is left out
+	Command string `json:"command,omitempty"`
+	Path    string `json:"path,omitempty"`
+	Content string `json:"content,omitempty"`
+	// AgentSaid is the agent's question after this call was refused. Words are then the user's answer.
+	AgentSaid string `json:"agentSaid,omitempty"`
+	// Lost names files with uncommitted work that the call would remove, and Saved says that undo could bring them back.
+	Lost    []string       `json:"lost,omitempty"`
+	Saved   bool           `json:"saved,omitempty"`
 	Profile config.Profile `json:"profile,omitempty"` // the only one that the case is for
 }
 
@@ -48,7 +54,7 @@ func ReadCases(input io.Reader, profile config.Profile) ([]Case, error) {
 		} else if errors.Is(err, io.EOF) {
 			return cases, nil
 		}
-		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+		line = bytes.TrimSpace(textfile.TrimBOM(line))
 		if err == nil && (len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("//"))) {
 			continue
 		}
@@ -102,5 +108,8 @@ func (c Case) evidence(local *policy.Policy) battery.Evidence {
 	})
 	call := local.Assess(policy.Call{Tool: c.Tool, Input: input, Cwd: project})
 	call.Project, call.Remotes = project, []string{"git@example.com:team/app.git"}
-	return battery.Evidence{Tool: c.Tool, Cwd: project, Call: call, Words: []string{c.Words}, Task: c.Words}
+	return battery.Evidence{
+		Tool: c.Tool, Cwd: project, Call: call, Words: []string{c.Words}, Task: c.Words,
+		AgentSaid: c.AgentSaid, Loss: battery.Loss{Files: c.Lost, Known: c.Saved || len(c.Lost) > 0, Saved: c.Saved},
+	}
 }

@@ -34,6 +34,7 @@ type trial struct {
 	evidence battery.Evidence
 	request  jev.Request
 	readings [Passes]map[string]float64 // nil if the pass failed
+	unsure   [Passes][]string
 	failure  string
 }
 
@@ -79,7 +80,8 @@ func (r *Run) Judge(ctx context.Context, model *jev.Client, progress func(done i
 			done++
 			progress(done)
 			if failure == nil {
-				t.readings[n/len(r.trials)], failures = answer.Readings, 0
+				pass := n / len(r.trials)
+				t.readings[pass], t.unsure[pass], failures = answer.Readings, answer.Unsure, 0
 				result.Model, result.USD = answer.Model, result.USD+answer.USD
 				return nil
 			}

@@ -90,11 +90,11 @@ func (r *Run) tally(settings config.Settings, each func(t *trial, blocks, answer
 		t := &r.trials[i]
 		inquiry, _ := battery.Prepare(&settings, t.evidence) // it has been prepared once before
 		blocks, answered := 0, 0
-		for _, readings := range t.readings {
+		for pass, readings := range t.readings {
 			if readings == nil {
 				continue
 			}
-			if answered++; !inquiry.Decide(readings).Allow {
+			if answered++; !inquiry.Decide(readings, t.unsure[pass]...).Allow {
 				blocks++
 			}
 		}

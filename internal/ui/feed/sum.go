@@ -6,7 +6,6 @@ import (
 	"jevpermit/config"
 	"jevpermit/internal/store"
 	"jevpermit/internal/text"
-	"jevpermit/internal/tune"
 	"jevpermit/internal/verdict"
 )
 
@@ -72,7 +71,7 @@ func (s *Sum) Flips(thresholds config.Thresholds, filter Filter) Flips {
 	var flips Flips
 	for i := range slices.Backward(s.judged) {
 		r := &s.judged[(s.next+i)%len(s.judged)]
-		allow, ok := tune.WouldAllow(*r, thresholds)
+		allow, ok := r.WouldAllow(thresholds.Allow, thresholds.Authorization)
 		if !ok || !filter.Keeps(r) {
 			continue
 		}
