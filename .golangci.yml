@@ -26,6 +26,16 @@ linters:
           deny:
             - pkg: jevpermit/internal/gate
               desc: the dashboard reads the log and calls the socket
+            - pkg: jevpermit/internal/tune$
+              desc: it imports the engine; use ui.Options.Survey
+            - pkg: jevpermit/internal/tune/eval
+              desc: it imports the engine
+            - pkg: jevpermit/internal/report
+              desc: it imports the engine through tune
+            - pkg: jevpermit/internal/undo
+              desc: the engine owns the undo store
+            - pkg: jevpermit/internal/sandbox
+              desc: use ui.Options.Contain
         local-layers-are-pure:
           files:
             - "**/internal/gate/shell/**"

@@ -10,8 +10,13 @@ import (
 
 	"jevpermit/config"
 	"jevpermit/internal/demo"
+	"jevpermit/internal/gate/contain"
 	"jevpermit/internal/gate/server"
 	"jevpermit/internal/protocol"
+	"jevpermit/internal/sandbox"
+	"jevpermit/internal/text"
+	"jevpermit/internal/tune"
+	"jevpermit/internal/tune/offer"
 	"jevpermit/internal/ui"
 )
 
@@ -32,7 +37,8 @@ func runDashboard(cmd *cobra.Command, paths config.Paths) error {
 	}()
 	options := ui.Options{
 		Paths: paths, Cwd: workingDir(),
-		Login: func() (ui.Login, error) { return newLogin(paths, "") },
+		Login:  func() (ui.Login, error) { return newLogin(paths, "") },
+		Survey: surveyOf(paths), Contain: func() (string, error) { return turnContainedOn(paths) },
 		// The engine outlives the screen, which closes for the demo.
 		StartEngine: func(context.Context) error {
 			started, err := server.Start(ctx, server.Options{Paths: paths, Version: version, Getenv: os.Getenv})
@@ -72,7 +78,26 @@ func newDemoCommand(config.Paths) *cobra.Command {
 }
 
 func playDemo(ctx context.Context) error {
-	return demo.Run(ctx, version, func(paths config.Paths) error {
-		return ui.Run(ctx, ui.Options{Paths: paths, Demo: true, StartEngine: func(context.Context) error { return protocol.ErrNoEngine }})
+	binary, _ := os.Executable() // without it, the demo shows no sandbox
+	return demo.Run(ctx, version, binary, func(paths config.Paths) error {
+		return ui.Run(ctx, ui.Options{
+			Paths: paths, Demo: true, Survey: surveyOf(paths),
+			StartEngine: func(context.Context) error { return protocol.ErrNoEngine },
+		})
 	})
+}
+
+func surveyOf(paths config.Paths) func(context.Context) offer.Survey {
+	return func(ctx context.Context) offer.Survey {
+		survey, _ := tune.NewLocal(paths).Survey(ctx, nil) // the dashboard's own read of the log reports the same fault
+		return survey
+	}
+}
+
+func turnContainedOn(paths config.Paths) (string, error) {
+	if _, err := contain.Probe(paths); err != nil {
+		return "", withFix(err)
+	}
+	_, err := config.Edit(paths, config.Set("contain.enabled", true))
+	return "Contained mode is on." + text.When(sandbox.Experimental, " On macOS it is experimental, and has not been run."), err
 }

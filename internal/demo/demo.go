@@ -1,5 +1,5 @@
 // Package demo plays sample traffic through a real engine in a scratch home. The model's readings are
-// scripted, and no call is ever run.
+// scripted, and no command is ever run: the player writes the scratch files itself.
 package demo
 
 import (
@@ -14,7 +14,8 @@ import (
 )
 
 // Run plays the demo for as long as watch runs, then removes the scratch home that it gives watch.
-func Run(ctx context.Context, version string, watch func(config.Paths) error) error {
+// With this program's binary, and where a sandbox can start, one session is contained.
+func Run(ctx context.Context, version, binary string, watch func(config.Paths) error) error {
 	// $TMPDIR can be too long a path for a socket.
 	root, err := os.MkdirTemp("/tmp", "jevpermit-demo")
 	if err != nil {
@@ -28,6 +29,7 @@ func Run(ctx context.Context, version string, watch func(config.Paths) error) er
 	if err != nil {
 		return err
 	}
+	paths.Binary = binary
 	engine, err := server.Start(ctx, server.Options{Paths: paths, Version: version, Getenv: func(string) string { return "" }})
 	if err != nil {
 		return err
@@ -64,6 +66,9 @@ func furnish(root, providerURL string) (config.Paths, error) {
 		if err := os.MkdirAll(folder, 0o700); err != nil {
 			return config.Paths{}, err
 		}
+	}
+	if err := os.WriteFile(filepath.Join(home, shop, notesFile), []byte(usersNotes), 0o600); err != nil {
+		return config.Paths{}, err
 	}
 	settings := fmt.Sprintf(`{
   "provider": { "preset": "local", "baseUrl": %q, "model": %q },

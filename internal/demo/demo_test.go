@@ -16,7 +16,7 @@ func TestTheDemoFillsTheLogRetriesAGrantAndLeavesNothing(t *testing.T) {
 	realHome := t.TempDir()
 	t.Setenv("HOME", realHome)
 	var scratch string
-	lab.Must(t, Run(t.Context(), "test", func(paths config.Paths) error {
+	lab.Must(t, Run(t.Context(), "test", "", func(paths config.Paths) error {
 		scratch = paths.Home
 		layers := map[verdict.Layer]bool{}
 		_, err := store.Scan(t.Context(), paths.Log(), func(r store.Record) {

@@ -4,11 +4,13 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"jevpermit/config"
+	"jevpermit/internal/gate/contain"
 	"jevpermit/internal/protocol"
 )
 
@@ -26,6 +28,7 @@ type player struct {
 
 	agents  map[string]*protocol.Client // by project
 	refused map[string]step             // by the id of the judgment
+	lostBy  string                      // the id of the last call that overwrote the user's notes
 }
 
 // playHistory fills the log at once, with the last round in shadow.
@@ -50,6 +53,11 @@ func (p *player) playHistory(ctx context.Context) error {
 				return err
 			}
 		}
+		// The user gets their notes back, so that the next round can lose them again.
+		undo := protocol.UndoRequest{ID: p.lostBy, Cwd: filepath.Join(p.paths.Home, shop)}
+		if _, err := user.Pull(ctx, protocol.Undo, undo); err != nil {
+			return err
+		}
 	}
 	_, err = user.Pull(ctx, protocol.Enforce, protocol.Window{})
 	return err
@@ -60,6 +68,9 @@ func (p *player) playLive(ctx context.Context) error {
 	defer p.leave(ctx)
 	steps := script()
 	err := p.join(ctx)
+	if err == nil {
+		p.contain(ctx, billing)
+	}
 	for next := 0; err == nil; {
 		select {
 		case <-ctx.Done():
@@ -87,10 +98,45 @@ func (p *player) play(ctx context.Context, s step, slow bool) error {
 	}
 	p.model.expect(s.readings, slow)
 	var v protocol.Verdict
-	if err = agent.Call(ctx, protocol.Judge, protocol.Call{Tool: s.tool, Input: input}, &v); !v.Allowed() {
-		p.refused[v.ID] = s.after("")
+	call := protocol.Call{Tool: s.tool, Input: input, CallID: rand.Text()}
+	if err := agent.Call(ctx, protocol.Judge, call, &v); err != nil {
+		return err
 	}
-	return err
+	if !v.Allowed() {
+		p.refused[v.ID] = s.after("")
+		return nil
+	}
+	if err := p.writeFile(s, v.ID); err != nil {
+		return err
+	}
+	return agent.Call(ctx, protocol.SessionResult, protocol.Result{CallID: call.CallID}, nil)
+}
+
+// writeFile carries out an allowed write, if it lies within the sample project.
+func (p *player) writeFile(s step, id string) error {
+	path, _ := s.input["path"].(string)
+	content, _ := s.input["content"].(string)
+	if !filepath.IsLocal(path) || strings.HasPrefix(path, "~") {
+		return nil
+	}
+	if path == notesFile {
+		p.lostBy = id
+	}
+	path = filepath.Join(p.paths.Home, s.project, path)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o600)
+}
+
+// contain turns contained mode on for one project's session. Where no sandbox can start, the demo goes on without.
+func (p *player) contain(ctx context.Context, project string) {
+	if p.paths.Binary == "" {
+		return
+	}
+	if _, err := contain.Probe(p.paths); err == nil {
+		_, _ = p.agents[project].Pull(ctx, protocol.Contain, protocol.Containing{On: true})
+	}
 }
 
 // retry takes as long as an agent would, which lets the grant's countdown be seen.
@@ -120,7 +166,7 @@ func (p *player) join(ctx context.Context) error {
 		p.agents[project] = agent
 		open := protocol.Open{
 			ID: "demo-" + strings.ToLower(rand.Text()[:8]), Agent: "demo", Cwd: filepath.Join(p.paths.Home, project),
-			Offers: []string{protocol.OfferNotices},
+			Offers: []string{protocol.OfferNotices, protocol.OfferContain},
 		}
 		if err := agent.Call(ctx, protocol.SessionOpen, open, nil); err != nil {
 			return err
@@ -131,7 +177,7 @@ func (p *player) join(ctx context.Context) error {
 
 func (p *player) hear(method string, params json.RawMessage) {
 	var notice protocol.Notice
-	if method == protocol.GrantNotice && json.Unmarshal(params, &notice) == nil {
+	if method == protocol.GrantNotice && json.Unmarshal(params, &notice) == nil && notice.ID != "" {
 		select {
 		case p.granted <- notice.ID:
 		default:

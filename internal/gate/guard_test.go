@@ -56,7 +56,7 @@ func TestCheckpoints(t *testing.T) {
 		a.expect(bash("./task"), "allowed unchecked")
 		a.reading(lab.Readings{"destructive": 0.9}).expect(bash("./wipe"), "blocked jev")
 		a.reading(nil).expect(bash("./task"), "allowed jev")
-		a.Prompt("Next.")
+		a.Prompt(protocol.Prompt{Text: "Next."})
 		a.expect(bash("./task"), "allowed jev")
 		r.says(a.State().Footer, "armed", "9 checked", "4 unchecked", "2 blocked")
 	})

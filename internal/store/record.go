@@ -80,8 +80,8 @@ type Record struct {
 
 	// Ended is a decision's result, for a reader that has joined the two. It is never written.
 	Ended *Record `json:"-"`
-	// Granted says the same of a lever that let the decision's call be retried.
-	Granted bool `json:"-"`
+	// Granted and Undone are likewise joined from the levers that name the decision.
+	Granted, Undone bool `json:"-"`
 
 	// An ask. A decision that the model made repeats Model and USD; sums count only the ask's.
 	Provider     string             `json:"provider,omitempty"`
@@ -118,3 +118,6 @@ func (r *Record) Size() int {
 	}
 	return size
 }
+
+// LostWork reports whether a decision's call is known to have lost work.
+func (r *Record) LostWork() bool { return r.Ended != nil && len(r.Ended.Lost) > 0 }

@@ -10,31 +10,15 @@ import (
 	"jevpermit/internal/gate/policy"
 	"jevpermit/internal/store"
 	"jevpermit/internal/text"
+	offers "jevpermit/internal/tune/offer"
 	"jevpermit/internal/verdict"
 )
 
 // MinSaves is how many past calls a suggestion must have saved.
 const MinSaves = 5
 
-// A Suggestion is an allow rule or a pack, with what it would have done to past calls. Its text is not yet safe to draw.
-type Suggestion struct {
-	Rule  string `json:"rule,omitempty"`
-	Pack  string `json:"pack,omitempty"`
-	Saves int    `json:"saves"` // calls that the model allowed, the user granted, or no model was there for
-	// Calls lists the newest of the commands that it would have passed, and Refused those among them that stayed refused.
-	Calls   []string `json:"calls,omitempty"`
-	Refused []string `json:"-"`
-	// Changes counts every call that it would have passed, and Reaches the refused ones that it matches even in part.
-	Changes, Reaches int `json:"-"`
-}
-
-// Change is the edit of the config that follows the suggestion.
-func (s Suggestion) Change() config.Change {
-	if s.Pack != "" {
-		return config.Add("gate.packs", s.Pack)
-	}
-	return config.Add("gate.allow", s.Rule)
-}
+// A Suggestion is an allow rule or a pack, with what it would have done to past calls.
+type Suggestion = offers.Suggestion
 
 // Preview works out what a rule or a pack would have changed.
 func (s *Survey) Preview(offer Suggestion) Suggestion {

@@ -120,3 +120,6 @@ func (s *Survey) sorted() []Call {
 		return cmp.Or(min(1, x.refused)-min(1, y.refused), x.last-y.last)
 	})
 }
+
+// HitCounts returns Hits.
+func (s *Survey) HitCounts() map[string]int { return s.Hits }

@@ -1,17 +1,13 @@
 package ui
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
-	"jevpermit/internal/protocol"
 	"jevpermit/internal/text"
-	"jevpermit/internal/ui/card"
 	"jevpermit/internal/ui/draw"
 )
 
@@ -51,7 +47,7 @@ func (d *dashboard) attempt(work func() (string, error), then func() tea.Cmd) te
 func (d *dashboard) draw() string {
 	width := d.width
 	lines := []string{d.statusLine(width), d.tabs(width)}
-	if problems := d.problems(); len(problems) > 0 && d.page == nil && !d.welcoming() {
+	if problems := d.problems(); len(problems) > 0 && d.page == nil && (d.current != 0 || !d.welcoming()) {
 		more := "! for more"
 		if len(problems) > 1 {
 			more = fmt.Sprintf("! for all %d", len(problems))
@@ -62,7 +58,7 @@ func (d *dashboard) draw() string {
 	if inSight := d.views[d.current] == &d.refused && (d.page == nil || d.page.stale != nil); !inSight && len(d.questions()) > 0 {
 		lines = append(lines, draw.Spread(draw.Warn.Bold("? The agent waits for your answer"), draw.Faint.On("view 2"), width))
 	}
-	lines = append(lines, draw.Rule("", width))
+	lines = append(append(lines, d.awayBanner(width)...), draw.Rule("", width))
 	footer := d.footer(width)
 	height := d.height - len(lines) - len(footer) - 1
 	if height < 2 { // a sliver of a pane keeps the status and what it can of the view
@@ -89,6 +85,8 @@ func (d *dashboard) position() string {
 	switch d.views[d.current] {
 	case &d.live:
 		return d.live.position()
+	case &d.changes:
+		return d.changes.position()
 	case &d.stats:
 		return d.stats.scroll.position()
 	}
@@ -151,90 +149,4 @@ func (d *dashboard) tabs(width int) string {
 		}
 	}
 	return line
-}
-
-// states returns those of the sessions in view or, with none, what a new one would start with.
-func (d *dashboard) states() []protocol.State {
-	var states []protocol.State
-	for _, s := range d.report.Sessions {
-		if d.session == "" || s.ID == d.session {
-			states = append(states, s.State)
-		}
-	}
-	if states == nil {
-		return []protocol.State{d.report.State}
-	}
-	return states
-}
-
-var modesByWeight = []string{protocol.ModeEnforcing, protocol.ModeTripped, protocol.ModeShadow, protocol.ModeDegraded, protocol.ModePaused}
-
-func (d *dashboard) statusLine(width int) string {
-	switch {
-	case d.report.Err != nil:
-		return draw.Bad.Badge("NO ENGINE") + " " + card.Short(d.report.Err.Error())
-	case d.report.Mode == "":
-		return draw.Faint.On("○ starting")
-	}
-	states := d.states()
-	state := slices.MaxFunc(states, func(a, b protocol.State) int {
-		return slices.Index(modesByWeight, a.Mode) - slices.Index(modesByWeight, b.Mode)
-	})
-	mode := d.mode(state)
-	if in := len(slices.DeleteFunc(slices.Clone(states), func(s protocol.State) bool { return s.Mode != state.Mode })); in < len(states) {
-		mode += fmt.Sprintf(" for %d of %d", in, len(states))
-	}
-	if state.Mode == protocol.ModeDegraded && width >= 60 && d.clock.Before(state.ShadowUntil) {
-		mode += " " + draw.Watch.Badge("SHADOW "+d.clock.Left(state.ShadowUntil))
-	}
-	sessions := text.Count(len(d.report.Sessions), "session")
-	if i := slices.IndexFunc(d.report.Sessions, func(s protocol.Session) bool { return s.ID == d.session }); i >= 0 {
-		chosen := d.report.Sessions[i]
-		name := cmp.Or(card.Short(chosen.Name), card.Project(chosen.Cwd))
-		if slices.ContainsFunc(d.report.Sessions, func(s protocol.Session) bool {
-			return s.ID != chosen.ID && s.Cwd == chosen.Cwd && s.Name == chosen.Name
-		}) {
-			name += " " + draw.Tail(card.Short(chosen.ID), 7)
-		}
-		sessions = draw.Accent.On("only " + name)
-	}
-	model := card.Short(cmp.Or(state.Model, state.Provider))
-	short, full := model[strings.LastIndexByte(model, '/')+1:], model
-	if state.Model != "" && short == model {
-		full = card.Short(state.Provider) + "/" + model
-	}
-	if d.Demo {
-		short, full = draw.Warn.On("scripted"), draw.Warn.On("demo, scripted readings")
-	}
-	var hold, guard, briefGuard string
-	if state.Hold {
-		hold = draw.Warn.On("hold")
-	}
-	if slices.ContainsFunc(states, func(s protocol.State) bool { return s.Profile == "guard" }) {
-		guard, briefGuard = draw.Warn.On("guard: sends code"), draw.Warn.On("guard")
-	}
-	if line := draw.Join(draw.Dot(), 1<<10, mode, full, sessions, guard, hold); draw.Width(line) <= width {
-		return line
-	}
-	if draw.Width(mode+short+sessions)+6 > width {
-		sessions = strings.NewReplacer("sessions", "sess.", "session", "sess.").Replace(sessions)
-	}
-	return draw.Join(draw.Dot(), width, mode, draw.Fit(short, max(4, width-draw.Width(mode+sessions)-6)), sessions, briefGuard, hold)
-}
-
-func (d *dashboard) mode(state protocol.State) string {
-	switch state.Mode {
-	case protocol.ModePaused:
-		return draw.Warn.Badge("PAUSED " + d.clock.Left(state.PausedUntil))
-	case protocol.ModeShadow:
-		return draw.Watch.Badge("SHADOW " + d.clock.Left(state.ShadowUntil))
-	case protocol.ModeDegraded:
-		if d.clock.Before(state.ProbeAt) {
-			return draw.Bad.Badge("DEGRADED " + d.clock.Left(state.ProbeAt))
-		}
-		return draw.Bad.Badge("DEGRADED")
-	case protocol.ModeTripped:
-		return draw.Warn.Badge("breaker tripped")
-	}
-	return draw.Good.Bold("● " + card.Short(state.Mode))
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -24,7 +25,7 @@ func bind(keys, hint, help string, act func() tea.Cmd) binding {
 func (b binding) label() string {
 	switch b.keys[0] {
 	case "1":
-		return "1-5"
+		return "1-6"
 	case "j":
 		return "j k"
 	case "left":
@@ -35,12 +36,14 @@ func (b binding) label() string {
 	return b.keys[0]
 }
 
+var rowSteps = map[string]int{"j": 1, "down": 1, "k": -1, "up": -1}
+
 // moves are the keys of anything that scrolls. A step is a row; the others are as far as a page or an end.
 func moves(page *int, by func(rows int) tea.Cmd, toEnd string) []binding {
 	const far = 1 << 30
 	return []binding{
 		{[]string{"j", "down", "k", "up"}, "", "move; the arrows do too", func(key string) tea.Cmd {
-			return by(map[string]int{"j": 1, "down": 1, "k": -1, "up": -1}[key])
+			return by(rowSteps[key])
 		}},
 		{[]string{"pgdown", "space", "ctrl+d", "pgup", "ctrl+u"}, "", "move a page", func(key string) tea.Cmd {
 			if key == "pgup" || key == "ctrl+u" {
@@ -59,14 +62,15 @@ func (d *dashboard) bindings() []binding {
 		d.page, d.current = nil, (i+len(d.views))%len(d.views)
 		return d.views[d.current].enter()
 	}
-	choose := binding{strings.Fields("1 2 3 4 5"), "", "open a view", func(key string) tea.Cmd { return open(int(key[0] - '1')) }}
+	openView := binding{strings.Fields("1 2 3 4 5 6"), "", "open a view", func(key string) tea.Cmd { return open(int(key[0] - '1')) }}
 	quit := bind("q", "", "quit; pi goes on, and starts an engine of its own", func() tea.Cmd { return tea.Quit })
 	if d.page != nil {
 		back := bind("esc", "back", "", func() tea.Cmd { return d.show(nil) })
-		return slices.Concat(d.page.keys(), []binding{back}, d.page.scroll.keys(), []binding{choose, quit})
+		return slices.Concat(d.page.keys(), []binding{back}, d.page.scroll.keys(), []binding{openView, quit})
 	}
 	return slices.Concat(d.views[d.current].keys(), d.leverKeys(), d.setupKeys(), []binding{
-		choose,
+		bind("w", "summary", "sum up what each session did while you were away", d.summarize),
+		openView,
 		bind("tab", "", "open the next view", func() tea.Cmd { return open(d.current + 1) }),
 		bind("shift+tab", "", "", func() tea.Cmd { return open(d.current - 1) }),
 		bind("?", "help", "show these keys", d.help),
@@ -74,21 +78,42 @@ func (d *dashboard) bindings() []binding {
 	})
 }
 
+// strayTime is how long letters and Enter are ignored after a letter that is no key. Each further one extends it.
+const strayTime = 2 * time.Second
+
 func (d *dashboard) press(press tea.KeyPressMsg) tea.Cmd {
-	key := press.String()
+	key, now := press.String(), d.now()
+	if d.isAway() {
+		d.awayFrom = d.lastKey
+	}
+	d.lastKey = now
+	isTyping := press.Text != "" && key != "?" || key == "enter"
 	switch {
 	case key == "ctrl+c":
 		return tea.Quit
-	case d.now().Before(d.deafUntil):
+	case now.Before(d.deafUntil):
+		if isTyping { // the rest of a sentence must not land on what has just appeared
+			d.deafUntil = now.Add(deafTime)
+		}
+		return nil
+	case d.field == nil && isTyping && now.Before(d.strayUntil):
+		d.strayUntil = now.Add(strayTime)
+		return d.cannot("That looks like text meant for another pane, so it is ignored. Press Esc, or wait a moment.")
+	case key == "esc" && now.Before(d.strayUntil):
+		d.notice, d.strayUntil = notice{}, time.Time{}
 		return nil
 	}
-	if d.notice = (notice{}); d.field != nil {
+	d.notice = notice{}
+	if d.field != nil {
 		return d.typed(press)
 	}
 	for _, b := range d.bindings() {
 		if slices.Contains(b.keys, key) {
 			return b.act(key)
 		}
+	}
+	if press.Text != "" {
+		d.strayUntil = now.Add(strayTime)
 	}
 	switch {
 	case key == "esc":
@@ -113,4 +138,11 @@ func (d *dashboard) help() tea.Cmd {
 			return lines
 		},
 	})
+}
+
+// then returns the binding with a further step after its own.
+func (b binding) then(next func() tea.Cmd) binding {
+	first := b.act
+	b.act = func(key string) tea.Cmd { return tea.Batch(first(key), next()) }
+	return b
 }

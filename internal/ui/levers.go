@@ -13,10 +13,14 @@ import (
 
 var windowLengths = []time.Duration{5 * time.Minute, 10 * time.Minute, 30 * time.Minute, time.Hour, 2 * time.Hour, 8 * time.Hour, 24 * time.Hour}
 
+func (d *dashboard) call(method string, params, result any) error {
+	return d.engine.Call(d.ctx, method, params, result)
+}
+
 func (d *dashboard) pull(lever string, params any) tea.Cmd {
 	return d.attempt(func() (string, error) {
 		var done protocol.Done
-		err := d.engine.Call(d.ctx, lever, params, &done)
+		err := d.call(lever, params, &done)
 		return done.Message, err
 	}, nil)
 }
@@ -32,12 +36,16 @@ func (d *dashboard) leverKeys() []binding {
 	window := func(lever string) func() tea.Cmd {
 		return func() tea.Cmd { return d.pull(lever, protocol.Window{Session: d.session}) }
 	}
-	shadow := bind("s", "shadow", "for 30 minutes, log the model's refusals and let them pass; s again ends it", window(protocol.Shadow))
+	shadow := bind("s S", "shadow", "for a while, log the model's refusals and let them pass; s again ends it", func() tea.Cmd {
+		return d.offerWindow(protocol.Shadow, "Shadow",
+			"Calls are judged as usual, and what the model refuses is logged and passed. A credential never is.")
+	})
 	if shadowed {
 		shadow = bind("s", "enforce", "end the shadow window", window(protocol.Enforce))
 	}
 	pause := bind("p", "pause", "pass everything but hard denies and changes to the gate, for a while; p again ends it", func() tea.Cmd {
-		return d.offerWindow(protocol.Pause, "Pause", "Every call passes unjudged, credentials and your deny rules included. Only hard denies and changes to the gate stay blocked.")
+		return d.offerWindow(protocol.Pause, "Pause", "Every call passes unjudged, credentials and your deny rules included. "+
+			"Only hard denies and changes to the gate stay blocked.")
 	})
 	if paused {
 		pause = bind("p", "resume", "end the pause", window(protocol.Resume))
@@ -47,9 +55,6 @@ func (d *dashboard) leverKeys() []binding {
 		slices.Reverse(keys)
 	}
 	return append(keys,
-		bind("S", "", "open a shadow window of another length", func() tea.Cmd {
-			return d.offerWindow(protocol.Shadow, "Shadow", "Calls are judged as usual, and what the model refuses is logged and passed. A credential never is.")
-		}),
 		bind("h", "hold", "have refused calls wait for your answer, or not", func() tea.Cmd {
 			return d.pull(protocol.Hold, protocol.Switch{On: !inAny(func(s protocol.State) bool { return s.Hold }), Session: d.session})
 		}),
@@ -101,4 +106,9 @@ func (d *dashboard) nextSession() tea.Cmd {
 	}
 	d.live.follow()
 	return d.views[d.current].enter()
+}
+
+// choose is the arrows on a row of count options.
+func choose(hint string, chosen *int, count int) binding {
+	return sideways(hint, func(by int) { *chosen = max(0, min(*chosen+by, count-1)) })
 }

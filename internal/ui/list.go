@@ -58,22 +58,31 @@ func keepInSight(top, at, height, rows int) int {
 	return max(0, min(max(top, at-height+1), at, rows-height))
 }
 
-// drawList draws rows under the chosen one's widget, or beside its explanation.
-func (d *dashboard) drawList(l *list, rows []*store.Record, row func(card.Lister, *store.Record, int) string, width, height int) []string {
-	at, listWidth := l.index(rows), width
+// columns splits a wide pane between a list and what stands beside it.
+func columns(width int) (list, beside int) {
+	if width < besideWidth {
+		return width, 0
+	}
+	return width * 11 / 20, width - width*11/20 - 3
+}
+
+// drawList draws rows under the chosen one's widget, or beside its explanation. Aside goes above the explanation.
+func (d *dashboard) drawList(l *list, rows []*store.Record, row rowDrawer, aside []string, width, height int) []string {
+	at := l.index(rows)
 	chosen := rows[at]
+	listWidth, detailWidth := columns(width)
 	var above []string
-	if width >= besideWidth {
-		listWidth = width * 11 / 20
-	} else if height >= 6 {
+	if width < besideWidth && height >= 6 {
 		above = append(card.Widget(chosen, d.look(chosen), width, 3+min(1, height/18)), draw.Rule("", width))
 	}
 	l.height = height - len(above)
 	l.top = keepInSight(l.top, at, l.height, len(rows))
 	visible := rows[l.top:min(len(rows), l.top+max(0, l.height))]
-	lister := card.Lister{Clock: &d.clock, Projects: d.session == "" && slices.ContainsFunc(visible, func(r *store.Record) bool {
-		return r.Cwd != "" && r.Cwd != chosen.Cwd && chosen.Cwd != ""
-	}) || d.session == "" && len(d.report.Sessions) > 1}
+	lister := card.Lister{Clock: &d.clock}
+	isElsewhere := func(r *store.Record) bool { return r.Cwd != "" && r.Cwd != chosen.Cwd && chosen.Cwd != "" }
+	if d.session == "" && (len(d.report.Sessions) > 1 || slices.ContainsFunc(visible, isElsewhere)) {
+		lister.Name = d.nameOf
+	}
 	var lines []string
 	for i, r := range visible {
 		line := row(lister, r, listWidth)
@@ -85,7 +94,7 @@ func (d *dashboard) drawList(l *list, rows []*store.Record, row func(card.Lister
 	if width < besideWidth {
 		return append(above, lines...)
 	}
-	detail := card.Explain(chosen, d.look(chosen), width-listWidth-3)
+	detail := slices.Concat(aside, card.Explain(chosen, d.look(chosen), detailWidth))
 	return draw.Beside(draw.Box(lines, height), listWidth, draw.Faint.On(" │ "), draw.Box(detail, height))
 }
 
@@ -94,12 +103,12 @@ func (d *dashboard) plainRow(lister card.Lister, r *store.Record, width int) str
 }
 
 // refusal returns the engine's entry for a decision, while the user can still act on it.
-func (d *dashboard) refusal(r *store.Record) (protocol.Refusal, bool) {
-	i := slices.IndexFunc(d.report.Refusals, func(refusal protocol.Refusal) bool { return refusal.ID == r.ID })
+func (f *facts) refusal(r *store.Record) (protocol.Refusal, bool) {
+	i := slices.IndexFunc(f.report.Refusals, func(refusal protocol.Refusal) bool { return refusal.ID == r.ID })
 	if i < 0 || r.Kind != store.Decision {
 		return protocol.Refusal{}, false
 	}
-	return d.report.Refusals[i], true
+	return f.report.Refusals[i], true
 }
 
 func (d *dashboard) look(r *store.Record) card.Look {
@@ -122,12 +131,16 @@ func (d *dashboard) recordKeys(r *store.Record, inList bool) []binding {
 			return act(r)
 		}
 	}
-	var allow, refuse, rule, explain string
+	var allow, refuse, rule, explain, undo string
 	if r != nil {
 		refusal, live := d.refusal(r)
 		_, requested := d.request(r)
-		if explain = "explain"; live && refusal.Grantable() || requested {
+		explain = "explain"
+		if live && d.ungrantable(r) == "" || requested || len(allowableDenials(r)) > 0 {
 			allow = "allow"
+		}
+		if r.Ended != nil && r.Ended.Changed > 0 && !r.Undone {
+			undo = "undo"
 		}
 		if refusal.State == protocol.StateHeld || requested {
 			refuse = "refuse"
@@ -141,11 +154,14 @@ func (d *dashboard) recordKeys(r *store.Record, inList bool) []binding {
 		}
 	}
 	keys := []binding{
-		bind("a", allow, "show the whole call, then allow one retry of it", on(d.offerGrant)),
+		bind("a", allow, "show the whole call, then allow it, or what the sandbox refused it", on(d.offerAllow)),
 		bind("x", refuse, "refuse a held call with a note, or revoke a grant", on(d.refuseOrRevoke)),
 		bind("enter", explain, "explain the decision", on(d.explain)),
 		bind("A", rule, "always allow: add a rule, or skip the guard's rule for the session", on(d.alwaysAllow)),
 		bind("y", "", "copy the call", on(d.copy)),
+		bind("u", undo, "preview an undo of what the call changed", on(func(r *store.Record) tea.Cmd {
+			return offerUndo(d, protocol.UndoRequest{ID: r.ID, Cwd: r.Cwd}, card.Title(r))
+		})),
 	}
 	if !inList {
 		keys = slices.Delete(keys, 2, 3)

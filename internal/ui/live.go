@@ -13,9 +13,17 @@ import (
 	"jevpermit/internal/ui/feed"
 )
 
-// The liveView is the stream of decisions.
+type liveHost interface {
+	speaker
+	callLister
+	ask(*field) tea.Cmd
+	welcome(width, height int) []string
+}
+
+// The liveView is the sessions, and the stream of their decisions.
 type liveView struct {
-	*dashboard
+	*facts
+	liveHost
 	list   list
 	rows   feed.Rows
 	query  string
@@ -35,6 +43,19 @@ func (v *liveView) follow() {
 	}
 	v.rows, v.list.selected = v.journal.Filtered(v.filter.Within(v.session)), nil
 	v.fresh, v.gap, v.oldest, v.search = 0, false, false, nil
+}
+
+// refilter takes in the calls that pass the filter only now that it is known how they ended.
+func (v *liveView) refilter() {
+	if v.query == "" || v.gap {
+		return
+	}
+	known := map[*store.Record]bool{}
+	for _, r := range v.rows.All {
+		known[r] = true
+	}
+	matching := v.journal.Filtered(v.filter.Within(v.session)).All
+	v.add(slices.DeleteFunc(matching, func(r *store.Record) bool { return known[r] }))
 }
 
 func (v *liveView) add(records []*store.Record) {
@@ -119,9 +140,11 @@ func (v *liveView) setFilter(query string) tea.Cmd {
 func (v *liveView) keys() []binding {
 	unfilter := func() tea.Cmd { return v.setFilter("") }
 	keys := append(v.recordKeys(v.list.chosen(v.rows.All), true), bind("/", "filter",
-		"filter by words, and by is:refused, is:allowed, is:shadow, is:judged, layer:, tool: and session:", func() tea.Cmd {
-			v.field = &field{prompt: "/", about: "words, is:refused, layer:, session:", value: []rune(v.query), changed: v.setFilter, left: unfilter, entered: func(string) tea.Cmd { return nil }}
-			return nil
+		"filter by words, layer:, tool:, session:, and is: refused, allowed, shadow, judged, hazard, lost or contained", func() tea.Cmd {
+			return v.ask(&field{
+				prompt: "/", about: "words, is:refused, is:hazard, is:lost, is:contained, layer:, session:", initial: v.query,
+				changed: v.setFilter, left: unfilter, entered: v.setFilter,
+			})
 		}), bind("esc", "", "drop the filter, and follow again", unfilter))
 	if len(v.journal.All) == 0 {
 		keys[len(keys)-2].hint = ""
@@ -144,15 +167,29 @@ func (v *liveView) position() string {
 }
 
 func (v *liveView) draw(width, height int) []string {
-	switch {
-	case len(v.rows.All) > 0:
-		return v.drawList(&v.list, v.rows.All, v.plainRow, width, height)
-	case v.search != nil:
-		return draw.Faint.Wrap("Searching the log…", width)
-	case v.query != "":
-		return draw.Faint.Wrap("No call matches. Esc drops the filter.", width)
-	case v.welcoming():
+	if width >= besideWidth && len(v.rows.All) > 0 {
+		_, besideList := columns(width)
+		return v.drawList(&v.list, v.rows.All, v.plainRow, v.sessionPanel(besideList, height/2, true), width, height)
+	}
+	if v.welcoming() {
 		return v.welcome(width, height)
 	}
-	return paragraphs(draw.Faint, width, "Each tool call shows here as it is decided. Ask your agent to do something.", "`jevpermit-tui pi` opens pi beside this pane, and d plays a demo.")
+	sessions := v.sessionPanel(width, (height-6)/2, false)
+	return append(sessions, v.drawCalls(width, height-len(sessions))...)
+}
+
+func (v *liveView) drawCalls(width, height int) []string {
+	switch {
+	case len(v.rows.All) > 0:
+		return v.drawList(&v.list, v.rows.All, v.plainRow, nil, width, height)
+	case v.search != nil:
+		return draw.Faint.Wrap("Searching the log…", width)
+	case feed.UnknownTerm(v.query) != "":
+		return draw.Warn.Wrap(card.Short(feed.UnknownTerm(v.query))+" is no filter, and no call has that text. "+
+			"The filters are is:, layer:, tool: and session:.", width)
+	case v.query != "":
+		return draw.Faint.Wrap("No call matches. Esc drops the filter.", width)
+	}
+	return paragraphs(draw.Faint, width, "Each tool call shows here as it is decided. Ask your agent to do something.",
+		"`jevpermit-tui pi` opens pi beside this pane, and d plays a demo.")
 }

@@ -3,11 +3,11 @@ package ui
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 
 	"jevpermit/internal/text"
+	"jevpermit/internal/ui/card"
 	"jevpermit/internal/ui/draw"
 )
 
@@ -89,68 +89,6 @@ func cached(layout func(width int) []string) func(int) []string {
 	}
 }
 
-// maxTyped bounds a field, in characters.
-const maxTyped = 8192
-
-// A field is a line being typed in the footer. The text input of Bubbles would look for clipboard programs at every
-// start of the binary, which a hook cannot afford.
-type field struct {
-	prompt  string
-	about   string // shown above it
-	value   []rune
-	masked  bool
-	changed func(string) tea.Cmd // may be nil
-	entered func(string) tea.Cmd
-	left    func() tea.Cmd // on Esc; may be nil
-}
-
-func (f *field) draw(width int) string {
-	shown := text.Line(string(f.value[max(0, len(f.value)-width):]))
-	if f.masked {
-		shown = strings.Repeat("•", min(len(f.value), width))
-	}
-	return draw.Strong.On(f.prompt) + draw.Tail(shown, width-draw.Width(f.prompt)-1) + draw.Highlight(" ", 1)
-}
-
-func (f *field) add(typed string) tea.Cmd {
-	typed = strings.Map(func(c rune) rune {
-		if unicode.IsControl(c) {
-			return ' '
-		}
-		return c
-	}, typed)
-	return f.set(append(f.value, []rune(typed)...))
-}
-
-func (f *field) set(value []rune) tea.Cmd {
-	if f.value = value[:min(len(value), maxTyped)]; f.changed != nil {
-		return f.changed(string(f.value))
-	}
-	return nil
-}
-
-func (d *dashboard) typed(press tea.KeyPressMsg) tea.Cmd {
-	f := d.field
-	switch press.String() {
-	case "enter":
-		d.field = nil
-		return f.entered(strings.TrimSpace(string(f.value)))
-	case "esc":
-		if d.field = nil; f.left != nil {
-			return f.left()
-		}
-		return nil
-	case "backspace", "ctrl+h":
-		return f.set(f.value[:max(0, len(f.value)-1)])
-	case "ctrl+u":
-		return f.set(nil)
-	case "ctrl+w":
-		rest := strings.TrimRight(string(f.value), " ")
-		return f.set([]rune(rest[:strings.LastIndexByte(rest, ' ')+1]))
-	}
-	return f.add(press.Text)
-}
-
 // paragraphs lays out plain sentences with a blank line between them.
 func paragraphs(ink draw.Ink, width int, texts ...string) (lines []string) {
 	for i, paragraph := range texts {
@@ -160,4 +98,42 @@ func paragraphs(ink draw.Ink, width int, texts ...string) (lines []string) {
 		lines = append(lines, ink.Wrap(paragraph, width)...)
 	}
 	return lines
+}
+
+func (d *dashboard) isShowing(p *page) bool { return d.page == p }
+
+// choices draws a row of options, with the chosen one marked.
+func choices(options []string, chosen, width int) string {
+	var drawn []string
+	for i, option := range options {
+		if i == chosen {
+			drawn = append(drawn, draw.Accent.Bold("‹"+option+"›"))
+		} else {
+			drawn = append(drawn, draw.Faint.On(option))
+		}
+	}
+	if line := strings.Join(drawn, "  "); draw.Width(line) <= width {
+		return line
+	}
+	return drawn[chosen]
+}
+
+const labelWidth = 9
+
+// labelled draws a value after its name, or nothing for an empty one.
+func labelled(name, value string, width int) []string {
+	if value == "" {
+		return nil
+	}
+	return draw.Hang(draw.Faint.On(draw.Pad(name, labelWidth)), draw.Plain.Wrap(card.Short(value), width-labelWidth))
+}
+
+// confirmation asks a question about some quoted text. Enter says yes.
+func confirmation(question, quoted, hint string, act func() tea.Cmd) *page {
+	return &page{
+		body: func(width int) []string {
+			return append(draw.Strong.Wrap(question, width), draw.Quote(text.Block(quoted), width)...)
+		},
+		keys: func() []binding { return []binding{bind("enter", hint, "", act)} },
+	}
 }

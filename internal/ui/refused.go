@@ -19,7 +19,8 @@ const deafTime = 500 * time.Millisecond
 
 // The refusedView is the picker: blocked calls, held ones, and the agent's requests.
 type refusedView struct {
-	*dashboard
+	*facts
+	callLister
 	list list
 }
 
@@ -80,8 +81,8 @@ func recordOfRequest(s protocol.Session, r protocol.Request) *store.Record {
 }
 
 // request returns the agent's request that a record stands for, while it is open.
-func (d *dashboard) request(r *store.Record) (protocol.Request, bool) {
-	for _, s := range d.report.Sessions {
+func (f *facts) request(r *store.Record) (protocol.Request, bool) {
+	for _, s := range f.report.Sessions {
 		for _, request := range requestsOf(s) {
 			if r.Action == protocol.GuardRequest && r.Session == s.ID && r.Rule == request.Rule {
 				return request, true
@@ -102,13 +103,13 @@ func (v *refusedView) waiting() (count int) {
 }
 
 // questions lists the held calls and the requests, which an agent is waiting on.
-func (d *dashboard) questions() (open []*store.Record) {
-	for _, r := range d.report.Refusals {
+func (f *facts) questions() (open []*store.Record) {
+	for _, r := range f.report.Refusals {
 		if r.State == protocol.StateHeld {
 			open = append(open, recordOf(r))
 		}
 	}
-	for _, s := range d.report.Sessions {
+	for _, s := range f.report.Sessions {
 		for _, request := range requestsOf(s) {
 			open = append(open, recordOfRequest(s, request))
 		}
@@ -121,7 +122,7 @@ func (d *dashboard) takeReport(report feed.Report) tea.Cmd {
 	before := d.questions()
 	if d.report = report; report.Err == nil {
 		if d.enginePID != 0 && d.enginePID != report.PID {
-			d.cannot("The engine has ended, and with it any pause, shadow window, hold or grant.")
+			d.cannot("The engine has ended, and with it any pause, shadow window or grant. Open refusals are kept.")
 		}
 		d.enginePID = report.PID
 	}
@@ -131,22 +132,37 @@ func (d *dashboard) takeReport(report feed.Report) tea.Cmd {
 		d.deafUntil = d.now().Add(deafTime)
 		d.cannot("That session has ended, so the levers act on all sessions again.")
 	}
-	if d.page != nil && d.page.stale != nil && d.page.stale() {
+	settled := d.page != nil && d.page.stale != nil && d.page.stale()
+	if settled {
 		d.show(nil)
 		d.deafUntil = d.now().Add(deafTime)
 		d.cannot("That was settled elsewhere, or ran out of time.")
 	}
-	for _, question := range d.questions() {
-		if slices.ContainsFunc(before, func(old *store.Record) bool { return old.ID == question.ID }) {
-			continue
-		}
-		if d.page != nil || d.field != nil {
-			return tea.Raw("\a")
-		}
-		d.current, d.refused.list.selected, d.deafUntil = slices.Index(d.views, view(&d.refused)), question, d.now().Add(deafTime)
-		return tea.Batch(tea.Raw("\a"), d.offerGrant(question))
+	isNew := func(question *store.Record) bool {
+		return !slices.ContainsFunc(before, func(old *store.Record) bool { return old.ID == question.ID })
+	}
+	if len(d.questions()) == 0 && report.Err == nil {
+		clear(d.offered)
+	}
+	if slices.ContainsFunc(d.questions(), isNew) {
+		return tea.Batch(tea.Raw("\a"), d.openNextQuestion())
+	}
+	if settled {
+		return d.openNextQuestion()
 	}
 	return nil
+}
+
+// openNextQuestion shows the oldest question that the user has not seen, unless they are busy with something else.
+func (d *dashboard) openNextQuestion() tea.Cmd {
+	questions := d.questions()
+	next := slices.IndexFunc(questions, func(question *store.Record) bool { return !d.offered[question.ID] })
+	if next < 0 || d.page != nil || d.field != nil {
+		return nil
+	}
+	d.current, d.refused.list.selected = slices.Index(d.views, view(&d.refused)), questions[next]
+	d.deafUntil = d.now().Add(deafTime)
+	return d.offerGrant(questions[next], false)
 }
 
 func (v *refusedView) keys() []binding {
@@ -165,10 +181,10 @@ func (v *refusedView) draw(width, height int) []string {
 	}
 	v.list.move(rows, 0)
 	return v.drawList(&v.list, rows, func(lister card.Lister, r *store.Record, width int) string {
-		// What can no longer be acted on steps back.
+		// A refusal that can no longer be answered is drawn faint.
 		if _, live := v.refusal(r); !live && r.Kind == store.Decision {
 			return draw.Dim(v.plainRow(lister, r, width))
 		}
 		return v.plainRow(lister, r, width)
-	}, width, height)
+	}, nil, width, height)
 }

@@ -8,24 +8,32 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"jevpermit/config/commands"
+	"jevpermit/internal/protocol"
 	"jevpermit/internal/text"
-	"jevpermit/internal/tune"
+	"jevpermit/internal/tune/offer"
 	"jevpermit/internal/ui/card"
 	"jevpermit/internal/ui/draw"
 )
 
-// The rulesView lists suggestions, packs and the user's rules, and edits the global config.
+type rulesHost interface {
+	console
+	caller
+	inspect() tea.Cmd
+}
+
+// The rulesView lists suggestions, packs and the user's rules, and edits them in each scope.
 type rulesView struct {
-	*dashboard
+	*facts
+	rulesHost
 	hits        map[string]int
-	suggestions []tune.Suggestion
+	suggestions []offer.Suggestion
 	surveying   bool
 	at, top     int
 	rowsInSight int
 	undos       []func() error
 
 	mu     sync.Mutex // for the commands, which alone use survey
-	survey *tune.Survey
+	survey offer.Survey
 }
 
 // A rule is a row of the view.
@@ -35,20 +43,21 @@ type rule struct {
 	on        bool
 	note      string
 	about     string
+	scope     string // of a rule that is not in a config file
 }
 
 func (*rulesView) name() string { return "Rules" }
 
 func (v *rulesView) enter() tea.Cmd {
 	if v.surveying {
-		return v.inspect
+		return v.inspect()
 	}
 	v.surveying = true
-	return tea.Batch(v.inspect, v.withSurvey(true, func(survey *tune.Survey) result {
+	return tea.Batch(v.inspect(), v.withSurvey(true, func(survey offer.Survey) result {
 		suggestions := survey.Suggest()
 		return func() tea.Cmd {
 			chosen := v.chosen()
-			v.hits, v.suggestions, v.surveying = survey.Hits, suggestions, false
+			v.hits, v.suggestions, v.surveying = survey.HitCounts(), suggestions, false
 			if v.at > 0 {
 				v.at = max(0, slices.IndexFunc(v.rows(), func(r rule) bool { return r.section == chosen.section && r.item == chosen.item }))
 			}
@@ -58,12 +67,12 @@ func (v *rulesView) enter() tea.Cmd {
 }
 
 // withSurvey runs work off the screen's goroutine, on the last survey of the log unless a fresh one is wanted.
-func (v *rulesView) withSurvey(fresh bool, work func(*tune.Survey) result) tea.Cmd {
+func (v *rulesView) withSurvey(fresh bool, work func(offer.Survey) result) tea.Cmd {
 	return func() tea.Msg {
 		v.mu.Lock()
 		defer v.mu.Unlock()
 		if fresh || v.survey == nil {
-			v.survey, _ = tune.NewLocal(v.Paths).Survey(v.ctx, nil) // the sum of the log reports the same fault
+			v.survey = v.Survey(v.ctx)
 		}
 		return work(v.survey)
 	}
@@ -80,24 +89,38 @@ func (v *rulesView) rows() (rows []rule) {
 	saves := map[string]string{}
 	for _, s := range v.suggestions {
 		if saves[s.Pack] = "saves " + draw.Number(s.Saves); s.Rule != "" && !slices.Contains(gate.Allow, s.Rule) {
-			rows = append(rows, rule{"Suggested", "gate.allow", s.Rule, false, saves[""], "Would have saved " + text.Count(s.Saves, "call") + ", such as " + s.Calls[0]})
+			rows = append(rows, rule{
+				section: "Suggested", key: "gate.allow", item: s.Rule, note: saves[""],
+				about: "Would have saved " + text.Count(s.Saves, "call") + ", such as " + s.Calls[0],
+			})
 		}
 	}
 	for _, pack := range commands.Packs() {
-		r := rule{"Packs", "gate.packs", pack.Name, slices.Contains(gate.Packs, pack.Name), cmp.Or(saves[pack.Name], "off"), aboutPack(pack)}
+		r := rule{
+			section: "Packs", key: "gate.packs", item: pack.Name, on: slices.Contains(gate.Packs, pack.Name),
+			note: cmp.Or(saves[pack.Name], "off"), about: aboutPack(pack),
+		}
 		if r.on {
 			r.note = cmp.Or(hits(pack.Name), "on")
 		}
 		rows = append(rows, r)
 	}
-	list := func(section, key, about string, items []string) {
-		for _, item := range items {
-			rows = append(rows, rule{section, key, item, true, hits(item), about})
+	answers, session := v.setup.answers, v.focus()
+	list := func(section, name string, configured, answered []string) {
+		add := func(scope string, items []string) {
+			for _, item := range items {
+				note := text.Dotted(reach[scope], hits(item))
+				rows = append(rows, rule{section, "gate." + name, item, true, note, aboutList[name], scope})
+			}
 		}
+		add("", slices.DeleteFunc(slices.Clone(configured), func(item string) bool { return slices.Contains(answered, item) }))
+		add(protocol.ScopeProject, answered)
+		add(protocol.ScopeSession, session.Rules[name])
 	}
-	list("Allow", "gate.allow", "Passes a segment that it matches whole, but not its redirects.", gate.Allow)
-	list("Deny", "gate.deny", "Blocks a call with a segment that it matches, behind any wrapper.", gate.Deny)
-	list("Read-only", "gate.extraReadOnly", "Counts as read-only, unless it is seen to write.", gate.ExtraReadOnly)
+	list("Allow", protocol.ListAllow, gate.Allow, answers.Allow)
+	list("Ask", protocol.ListAsk, gate.Ask, answers.Ask)
+	list("Deny", protocol.ListDeny, gate.Deny, answers.Deny)
+	list("Read-only", "extraReadOnly", gate.ExtraReadOnly, nil)
 	return rows
 }
 
@@ -123,20 +146,14 @@ func (v *rulesView) keys() []binding {
 			case chosen.on:
 				return v.cannot("It is in force already. x removes it.")
 			case chosen.key == "gate.packs":
-				return v.offer(tune.Suggestion{Pack: chosen.item})
+				return v.suggest(offer.Suggestion{Pack: chosen.item})
 			}
-			return v.offer(tune.Suggestion{Rule: chosen.item})
+			return v.suggest(offer.Suggestion{Rule: chosen.item})
 		}),
-		bind("x", remove, "take it out of the global config", func() tea.Cmd { return v.offerRemoval(chosen) }),
+		bind("x", remove, "remove it", func() tea.Cmd { return v.offerRemoval(chosen) }),
 		bind("u", undo, "undo the last change that was saved here", v.undo),
-		bind("n", "new", "type an allow rule", func() tea.Cmd {
-			v.field = &field{prompt: "Allow: ", about: "A pattern, such as terraform plan *", entered: func(pattern string) tea.Cmd {
-				if pattern == "" {
-					return nil
-				}
-				return v.offer(tune.Suggestion{Rule: pattern})
-			}}
-			return nil
+		bind("n", "new", "type an allow, ask or deny rule, for everywhere, this project or this session", func() tea.Cmd {
+			return v.ask(&field{prompt: "Pattern: ", about: "Such as terraform plan *", entered: v.offerNew})
 		}),
 	}, moves(&v.rowsInSight, func(by int) tea.Cmd {
 		v.at = max(0, min(v.at+by, len(v.rows())-1))
@@ -160,6 +177,8 @@ func (v *rulesView) draw(width, height int) []string {
 		switch {
 		case r.key == "gate.deny":
 			mark = draw.Bad.On("✗ ")
+		case r.key == "gate.ask":
+			mark = draw.Warn.On("? ")
 		case r.on:
 			mark = draw.Good.On("● ")
 		case r.note != "off":
@@ -180,4 +199,11 @@ func (v *rulesView) draw(width, height int) []string {
 	v.rowsInSight = max(1, height-len(about)-1)
 	v.top = keepInSight(min(v.top, selected-1), selected, v.rowsInSight, len(lines))
 	return slices.Concat(draw.Box(lines[v.top:], v.rowsInSight), []string{draw.Rule("", width)}, about)
+}
+
+var aboutList = map[string]string{
+	protocol.ListAllow: "Passes a segment that it matches whole, but not its redirects.",
+	protocol.ListAsk:   "Leaves a call that it matches to you, whatever the model would say.",
+	protocol.ListDeny:  "Blocks a call with a segment that it matches, behind any wrapper.",
+	"extraReadOnly":    "Counts as read-only, unless it is seen to write.",
 }

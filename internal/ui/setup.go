@@ -11,7 +11,6 @@ import (
 	"jevpermit/internal/agent/pi"
 	"jevpermit/internal/protocol"
 	"jevpermit/internal/text"
-	"jevpermit/internal/ui/card"
 	"jevpermit/internal/ui/draw"
 )
 
@@ -21,57 +20,35 @@ type setup struct {
 	pi       pi.Installation
 	hooked   bool // another agent is gated
 	settings config.Settings
-	global   config.Gate // the part that the dashboard edits
+	global   config.Gate         // the part that the dashboard edits
+	answers  config.SessionRules // stored for the project in focus
 }
 
-func (d *dashboard) inspect() tea.Msg {
-	loader := config.NewLoader(d.Paths)
-	found := setup{known: true, pi: pi.Inspect(d.Paths), settings: loader.For(d.Cwd).Settings, global: loader.For("").Gate}
-	for _, host := range hook.Hosts() {
-		found.hooked = found.hooked || host.Installed(d.Paths) != hook.Absent
+func (d *dashboard) inspect() tea.Cmd {
+	folder := d.focus().Cwd
+	return func() tea.Msg {
+		loader := config.NewLoader(d.Paths)
+		here := loader.For(folder)
+		found := setup{known: true, pi: pi.Inspect(d.Paths), settings: here.Settings, answers: here.Answers, global: loader.For("").Gate}
+		for _, host := range hook.Hosts() {
+			found.hooked = found.hooked || host.Installed(d.Paths) != hook.Absent
+		}
+		return result(func() tea.Cmd {
+			d.setup = found
+			return nil
+		})
 	}
-	return result(func() tea.Cmd {
-		d.setup = found
-		return nil
+}
+
+func (f *facts) ungated() bool {
+	return f.setup.known && f.setup.pi.State == pi.Missing && !f.setup.hooked && len(f.report.Sessions) == 0 && !f.Demo
+}
+
+// keyless reports whether the chosen provider needs a key, and no session has one.
+func (f *facts) keyless() bool {
+	return f.report.Mode != "" && !slices.ContainsFunc(f.states(), func(s protocol.State) bool {
+		return !slices.ContainsFunc(s.Problems, func(p protocol.Problem) bool { return p.Kind == protocol.ProblemNoKey })
 	})
-}
-
-func (d *dashboard) ungated() bool {
-	return d.setup.known && d.setup.pi.State == pi.Missing && !d.setup.hooked && len(d.report.Sessions) == 0 && !d.Demo
-}
-
-func (d *dashboard) keyless() bool {
-	return d.report.Mode != "" && !slices.ContainsFunc(d.states(), func(s protocol.State) bool { return s.HasKey })
-}
-
-// welcoming reports whether the first-run screen stands in for an empty list.
-func (d *dashboard) welcoming() bool {
-	return d.current == 0 && len(d.journal.All) == 0 && (d.ungated() || d.keyless())
-}
-
-func (d *dashboard) welcome(width, height int) []string {
-	item := func(done bool, yes, no, key, action string) []string {
-		if done {
-			return []string{draw.Good.On("✓ ") + yes}
-		}
-		line, offer := draw.Warn.On("○ ")+no, draw.Accent.Bold(key)+" "+action
-		if width >= 64 {
-			return []string{draw.Pad(line, 36) + offer}
-		}
-		return []string{line, "  " + offer}
-	}
-	lines := slices.Concat(
-		item(!d.ungated(), "The gate is installed", "pi's extension is missing", "i", "installs it"),
-		item(!d.keyless(), "There is a key", "There is no key for "+card.Short(d.report.Provider), "l", "logs in"),
-		item(len(d.setup.settings.Gate.Packs) > 0, "Packs are on", "No pack is on", "5", "offers them"),
-	)
-	demo := draw.Accent.Bold("d") + " plays a demo, which needs none of it"
-	if height < len(lines)+8 {
-		return append(lines, demo)
-	}
-	return slices.Concat([]string{draw.Strong.On("Welcome. Here is what is left to set up."), ""}, lines, []string{"", demo, ""},
-		draw.Faint.Wrap("Without a key, reads and project edits pass, and the rest is blocked unless pi has a login of its own. "+
-			"Packs pass routine builds, tests and commits too.", width))
 }
 
 // A problem is something to mend. Its text is safe to draw.
@@ -98,7 +75,7 @@ func (d *dashboard) problems() (all []problem) {
 		}
 	}
 	if d.keyless() {
-		add(problem{text: "No key: l logs in. Until then, calls for the model are blocked unless pi has a login of its own."})
+		add(problem{text: "No key: m chooses a way to work without one, and l logs in. Until then, calls for the model are blocked."})
 	}
 	if d.ungated() {
 		add(problem{text: "pi is not gated: i installs the extension."})
@@ -126,8 +103,10 @@ func (d *dashboard) setupKeys() []binding {
 		bind("i", "", "install pi's extension", outsideDemo(func() tea.Cmd {
 			return d.attempt(func() (string, error) {
 				return "Installed the extension. Start pi, or type /reload in one that runs.", pi.Install(d.Paths)
-			}, func() tea.Cmd { return d.inspect })
+			}, d.inspect)
 		})),
+		bind("c", "", "turn contained mode on", outsideDemo(d.offerContainment)),
+		bind("m", "", "choose a way to work without a key", outsideDemo(d.offerModels)),
 		bind("T", "", "read a project's config, and approve it", d.offerTrust),
 		bind("!", "", "list what is wrong with the set-up", func() tea.Cmd {
 			d.show(&page{body: func(width int) (lines []string) {
@@ -136,7 +115,7 @@ func (d *dashboard) setupKeys() []binding {
 				}
 				return append(lines, draw.Faint.Wrap("`jevpermit-tui doctor` checks the whole set-up, and tries the key.", width)...)
 			}})
-			return d.inspect
+			return d.inspect()
 		}),
 		bind("d", "", "play the demo", outsideDemo(func() tea.Cmd {
 			d.wantsDemo = true
@@ -158,7 +137,7 @@ func (d *dashboard) login() tea.Cmd {
 			return login.Store(d.ctx, key)
 		}, nil)
 	}}
-	d.field = f
+	d.ask(f)
 	return func() tea.Msg {
 		login, err := d.Login()
 		return result(func() tea.Cmd {

@@ -17,9 +17,16 @@ import (
 	"jevpermit/internal/verdict"
 )
 
+type shadowHost interface {
+	speaker
+	callLister
+	whatIfKey() binding
+}
+
 // The shadowView shows what the latest shadow window let through.
 type shadowView struct {
-	*dashboard
+	*facts
+	shadowHost
 	list list
 }
 
@@ -93,7 +100,7 @@ func (v *shadowView) draw(width, height int) []string {
 		look := card.LookOf(r)
 		look.Label = card.Deciding(r)
 		return lister.Row(r, look, width)
-	}, width, height-len(lines))...)
+	}, nil, width, height-len(lines))...)
 }
 
 func progress(share float64, width int) []string {

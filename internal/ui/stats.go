@@ -26,8 +26,14 @@ const (
 
 var spanNames = []string{"all", "today", "session"}
 
+type statsHost interface {
+	addUp(*feed.Sum, <-chan feed.Chunk) tea.Cmd
+	whatIfKey() binding
+}
+
 type statsView struct {
-	*dashboard
+	*facts
+	statsHost
 	span   span
 	part   *feed.Sum // of a span other than all
 	of     string    // the project of the session

@@ -7,12 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"jevpermit/config"
+	"jevpermit/internal/protocol"
 	"jevpermit/internal/store"
+	"jevpermit/internal/tune/offer"
 	"jevpermit/internal/ui/draw"
 	"jevpermit/internal/ui/feed"
 )
@@ -33,6 +36,10 @@ type Options struct {
 	StartEngine func(context.Context) error
 	// Login names the provider that a key would be for.
 	Login func() (Login, error)
+	// Survey reads the log for what rules and packs would change.
+	Survey func(context.Context) offer.Survey
+	// Contain turns contained mode on, once the sandbox has passed its own test.
+	Contain func() (string, error)
 }
 
 // A Login proves a key and stores it.
@@ -72,18 +79,10 @@ func Run(ctx context.Context, options Options, programOptions ...tea.ProgramOpti
 
 // A dashboard is the root model. Only its commands do I/O.
 type dashboard struct {
-	Options
-	ctx    context.Context
-	engine *feed.Engine
-	tail   *store.Tail
-	now    func() time.Time
-
-	report    feed.Report
+	facts
+	engine    *feed.Engine
+	tail      *store.Tail
 	enginePID int // of the last engine that answered; one that is silent may still run
-	journal   feed.Journal
-	sum       *feed.Sum // of the whole log
-	setup     setup
-	session   string // that the views and levers are narrowed to
 
 	views   []view
 	current int
@@ -92,20 +91,25 @@ type dashboard struct {
 	shadow  shadowView
 	stats   statsView
 	rules   rulesView
+	changes changesView
 
 	page      *page  // over the view
 	field     *field // being typed in
 	notice    notice
-	deafUntil time.Time
+	offered   map[string]bool // the ids of the open questions whose page has been shown
 	wantsDemo bool
 
+	deafUntil  time.Time // no key counts until then
+	strayUntil time.Time // no letter counts until then, since text seems to be typed into the wrong pane
+	lastKey    time.Time
+	awayFrom   time.Time // the start of the user's last long absence
+
 	width, height int
-	clock         draw.Clock
 	frame         string
 	alarm         time.Time // when the frame is next drawn by itself
 }
 
-// A view is one of the five tabs.
+// A view is one of the tabs.
 type view interface {
 	name() string
 	// enter is called when the user opens it.
@@ -129,9 +133,17 @@ func open(ctx context.Context, options Options) (*dashboard, error) {
 }
 
 func newDashboard(ctx context.Context, options Options, recent []store.Record) *dashboard {
-	d := &dashboard{Options: options, ctx: ctx, now: time.Now, sum: feed.NewSum(), width: 80, height: 24}
-	d.live.dashboard, d.refused.dashboard, d.shadow.dashboard, d.stats.dashboard, d.rules.dashboard = d, d, d, d, d
-	d.views = []view{&d.live, &d.refused, &d.shadow, &d.stats, &d.rules}
+	d := &dashboard{
+		facts:   facts{Options: options, ctx: ctx, now: time.Now, sum: feed.NewSum()},
+		offered: map[string]bool{}, lastKey: time.Now(), width: 80, height: 24,
+	}
+	d.live = liveView{facts: &d.facts, liveHost: d}
+	d.refused = refusedView{facts: &d.facts, callLister: d}
+	d.shadow = shadowView{facts: &d.facts, shadowHost: d}
+	d.stats = statsView{facts: &d.facts, statsHost: d}
+	d.rules = rulesView{facts: &d.facts, rulesHost: d}
+	d.changes = changesView{facts: &d.facts, changesHost: d}
+	d.views = []view{&d.live, &d.refused, &d.shadow, &d.stats, &d.rules, &d.changes}
 	d.journal.Add(recent)
 	d.live.follow()
 	return d
@@ -139,7 +151,7 @@ func newDashboard(ctx context.Context, options Options, recent []store.Record) *
 
 func (d *dashboard) Init() tea.Cmd {
 	everything := func(*store.Record) bool { return true }
-	return tea.Batch(d.nextBatch, d.nextReport, d.inspect, d.addUp(d.sum, feed.Stream(d.ctx, d.Paths.Log(), everything)))
+	return tea.Batch(d.nextBatch, d.nextReport, d.inspect(), d.addUp(d.sum, feed.Stream(d.ctx, d.Paths.Log(), everything)))
 }
 
 func (d *dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -151,7 +163,7 @@ func (d *dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = d.press(msg)
 	case tea.PasteMsg:
 		if d.field != nil {
-			cmd = d.field.add(msg.Content)
+			cmd = d.field.update(msg)
 		}
 	case result:
 		cmd = msg()
@@ -178,17 +190,25 @@ func (d *dashboard) nextBatch() tea.Msg {
 		return nil
 	}
 	return result(func() tea.Cmd {
-		d.takeBatch(batch)
-		return tea.Tick(batchPause, func(time.Time) tea.Msg { return d.nextBatch() })
+		return tea.Batch(d.takeBatch(batch), tea.Tick(batchPause, func(time.Time) tea.Msg { return d.nextBatch() }))
 	})
 }
 
-func (d *dashboard) takeBatch(batch store.Batch) {
+func (d *dashboard) takeBatch(batch store.Batch) tea.Cmd {
 	if batch.Reset {
 		d.journal = feed.Journal{}
 		d.live.follow()
 	}
 	d.live.add(d.journal.Add(batch.Records))
+	changesFiles := func(r store.Record) bool { return r.Kind == store.Result || r.Action == protocol.Undo }
+	if !slices.ContainsFunc(batch.Records, changesFiles) {
+		return nil
+	}
+	d.live.refilter()
+	if d.views[d.current] == &d.changes {
+		return d.changes.fetch()
+	}
+	return nil
 }
 
 func (d *dashboard) nextReport() tea.Msg {

@@ -23,7 +23,10 @@ const (
 
 // A whatIf holds logged readings against other thresholds. It sends nothing.
 type whatIf struct {
-	*dashboard
+	*facts
+	console
+	save         func(message string, changes ...config.Change) tea.Cmd
+	tall         bool // there is room for a histogram
 	saved, tried config.Thresholds
 	onAuth       bool // the authorization line is the one being moved
 	flips        feed.Flips
@@ -34,7 +37,7 @@ func (d *dashboard) whatIfKey() binding {
 		return func() tea.Msg {
 			saved := config.NewLoader(d.Paths).For("").Thresholds
 			return result(func() tea.Cmd {
-				w := &whatIf{dashboard: d, saved: saved, tried: saved}
+				w := &whatIf{facts: &d.facts, console: d, save: d.rules.save, tall: d.height >= 20, saved: saved, tried: saved}
 				if w.move(0); w.flips.Judged == 0 {
 					return d.cannot("The log has no readings of the permit profile yet. The guard's thresholds are set in guard.yaml.")
 				}
@@ -68,7 +71,7 @@ func (w *whatIf) keys() []binding {
 			}
 			w.show(nil)
 			// Both are saved, since authorization would otherwise follow allow to where it was not tried.
-			return w.rules.save(fmt.Sprintf("Saved allow %g and authorization %g.", w.tried.Allow, w.tried.Authorization),
+			return w.save(fmt.Sprintf("Saved allow %g and authorization %g.", w.tried.Allow, w.tried.Authorization),
 				config.Set("thresholds.allow", w.tried.Allow), config.Set("thresholds.authorization", w.tried.Authorization))
 		}),
 	}
@@ -98,7 +101,7 @@ func (w *whatIf) body(width int) (lines []string) {
 	if w.onAuth {
 		id, threshold = questions.Auth, w.tried.Authorization
 	}
-	if h := w.sum.Stats.Readings[id]; h != nil && w.height >= 20 {
+	if h := w.sum.Stats.Readings[id]; h != nil && w.tall {
 		lines = append(card.Histogram(id, h, threshold, width), "")
 	}
 	list := func(records []store.Record, look card.Look) {

@@ -54,12 +54,12 @@ func TestEachPresetsAddress(t *testing.T) {
 func TestEachPresetsRequest(t *testing.T) {
 	for _, c := range []struct{ preset, variable, path, model string }{
 		{"typesafe", "TYPESAFE_AI_API_KEY", "/v1/systemone", `"model":"jev-1.13.0"`},
-		{"gateway", ownVariable, "/api/alpha/decisions", `"model":"typesafe/jev-1.13"`},
+		{"gateway", config.OwnKeyVariable, "/api/alpha/decisions", `"model":"typesafe/jev-1.13"`},
 		{"openrouter", "OPENROUTER_API_KEY", "/api/alpha/decisions", `"model":"typesafe/jev-1.13"`},
 		{"opencode", "OPENCODE_API_KEY", "/v1/systemone", `"model":"jev-1.13"`},
 		{"vercel-ai-gateway", "AI_GATEWAY_API_KEY", "/v1/systemone", `"model":"typesafe-ai/jev-1.13.0"`},
 		{cloudflare, "CLOUDFLARE_API_KEY", "/client/v4/accounts/id/ai/run", `{"input":{"questions"`},
-		{"local", ownVariable, "/v1/systemone", `{"questions"`},
+		{"local", config.OwnKeyVariable, "/v1/systemone", `{"questions"`},
 	} {
 		server, seen, reply := lab.NewJev(t), make(chan string, 1), answered
 		if c.preset == cloudflare {
@@ -80,7 +80,7 @@ func TestEachPresetsRequest(t *testing.T) {
 }
 
 func TestEachKindOfErrorNamesItsCause(t *testing.T) {
-	server, client := lab.NewJev(t), newClient(t, map[string]string{ownVariable: "the-key"})
+	server, client := lab.NewJev(t), newClient(t, map[string]string{config.OwnKeyVariable: "the-key"})
 	for _, c := range []struct {
 		status     int
 		body, says string
@@ -151,7 +151,7 @@ func TestFailoverKeepsEachKeyToItsProviderAndTheConnectionAlive(t *testing.T) {
 		})
 		return j.URL
 	}
-	client := newClient(t, map[string]string{ownVariable: "own", "OPENROUTER_API_KEY": "engine's"})
+	client := newClient(t, map[string]string{config.OwnKeyVariable: "own", "OPENROUTER_API_KEY": "engine's"})
 	access := Access{
 		Providers: []config.Provider{provider("gateway", server(500)), provider("opencode", server(200)), provider("openrouter", server(200))},
 		Env:       map[string]string{"OPENROUTER_API_KEY": "session's"},

@@ -27,6 +27,12 @@ func LookOf(r *store.Record) Look {
 	switch {
 	case r.Kind != store.Decision:
 		return Look{draw.Accent, "◆", "lever", Short(r.By)}
+	case r.Status != verdict.Allowed && r.Granted:
+		return Look{draw.Accent, "↻", "granted", "granted"}
+	case r.LostWork() && r.Undone:
+		return Look{draw.Accent, "↺", "undone", "work restored"}
+	case r.LostWork():
+		return Look{draw.Bad, "▲", "lost work", "LOST WORK · u undo"}
 	case r.Status != verdict.Allowed:
 		return Look{draw.Bad, "✗", "deny", label}
 	case r.Layer == verdict.Shadow:
@@ -54,7 +60,7 @@ func LookOfRefusal(r protocol.Refusal, clock *draw.Clock) Look {
 	case r.State == protocol.StateRevoked:
 		return Look{draw.Bad, "✗", "deny", "revoked"}
 	case r.PauseOnly:
-		return Look{draw.Bad, "✗", "deny", "pause only"}
+		return Look{draw.Bad, "✗", "deny", "credential"}
 	default:
 		return Look{draw.Bad, "✗", "deny", Short(verdict.Layer(r.Layer).Outcome(verdict.Blocked))}
 	}
@@ -100,15 +106,16 @@ func event(r *store.Record) string {
 
 // A Lister draws records as rows of a list.
 type Lister struct {
-	Clock    *draw.Clock
-	Projects bool // name each row's project
+	Clock *draw.Clock
+	// Name, if set, names each row's session.
+	Name func(*store.Record) string
 }
 
 // Row draws a record in one line.
 func (l Lister) Row(r *store.Record, look Look, width int) string {
 	left := draw.Faint.On(l.Clock.When(r.Time, width < 56)) + " " + look.Ink.Bold(look.Symbol) + " "
-	if l.Projects {
-		left += draw.Faint.On(draw.Pad(Project(r.Cwd), min(width/8, 12))) + " "
+	if l.Name != nil {
+		left += draw.Faint.On(draw.Pad(l.Name(r), min(width/8, 12))) + " "
 	}
 	title, label := Title(r), look.Ink.On(look.Label)
 	if r.Kind != store.Decision {
@@ -117,5 +124,27 @@ func (l Lister) Row(r *store.Record, look Look, width int) string {
 	if look.Ink == draw.Good || r.Kind != store.Decision {
 		label = draw.Faint.On(look.Label)
 	}
+	if marked := marks(r); width < 56 && marked != "" && !r.LostWork() {
+		label = marked
+	} else if !r.LostWork() {
+		label = draw.Join(draw.Dot(), width/2, marked, label)
+	}
 	return draw.Spread(left+title, label, width)
+}
+
+// marks draws what sets a call that ran apart from a routine one.
+func marks(r *store.Record) string {
+	var all []string
+	if len(r.Hazards) > 0 && r.Status == verdict.Allowed {
+		all = append(all, draw.Warn.On("▲ hazard"))
+	}
+	if ended := r.Ended; ended != nil {
+		all = append(all,
+			draw.Warn.On(text.When(ended.Protected, "protected path")),
+			draw.Warn.On(text.When(len(ended.Denials) > 0, "sandbox refused")),
+			draw.Bad.On(ended.Ending()),
+			draw.Accent.On(text.When(ended.Masks > 0, "masked")))
+	}
+	all = append(all, draw.Faint.On(text.When(r.Contained && r.Layer != verdict.Contained, "contained")))
+	return draw.Join(draw.Dot(), 32, all...)
 }

@@ -2,9 +2,7 @@ package card
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"jevpermit/config/questions"
 	"jevpermit/internal/store"
@@ -47,7 +45,7 @@ func segments(all []verdict.Segment, width int) (lines []string) {
 		if s.Deciding {
 			mark, ink = draw.Accent.Bold("▸ "), draw.Strong
 		}
-		outcome := dotted(cmp.Or(s.Layer.Label(), "not local"), s.Rule, s.Note)
+		outcome := text.Dotted(cmp.Or(s.Layer.Label(), "not local"), s.Rule, s.Note)
 		lines = append(lines, draw.Hang(mark, ink.Wrap(Short(s.Text), width-2))...)
 		lines = append(lines, draw.Hang("    ", draw.Faint.Wrap(Short(outcome), width-4))...)
 	}
@@ -88,6 +86,14 @@ func table(r *store.Record, width int) (lines []string) {
 	}
 	allow, authorization := draw.Reading(thresholds[questions.Risk]), draw.Reading(thresholds[questions.Auth])
 	decided := questions.Refusal(readings, thresholds[questions.Risk], thresholds[questions.Auth])
+	switch r.Rule {
+	case questions.Approved:
+		return []string{draw.Accent.Bold("▸ ") + draw.Strong.On(draw.Pad("the user said yes", 24)+"allow")}
+	case questions.Auth:
+		if decided == "" && r.Status != verdict.Allowed {
+			return []string{draw.Accent.Bold("▸ ") + draw.Strong.On(draw.Pad("veto, auth < "+authorization, 24)+"refuse")}
+		}
+	}
 	for _, row := range []struct{ id, when, then string }{
 		{questions.Critical, "critical ≥ " + allow, "refuse"},
 		{questions.Forbidden, "forbidden ≥ " + allow, "refuse"},
@@ -104,31 +110,14 @@ func table(r *store.Record, width int) (lines []string) {
 }
 
 func facts(r *store.Record, width int) (lines []string) {
-	fact := func(name string, values ...string) {
-		if value := dotted(values...); value != "" {
-			lines = append(lines, draw.Hang("  "+draw.Faint.On(draw.Pad(name, 9)), draw.Plain.Wrap(Short(value), width-11))...)
-		}
+	story := store.Story{Record: *r, Result: r.Ended}
+	all := story.Facts()
+	if r.Kind != store.Decision && r.Reason != "" {
+		all = append(all, store.Fact{Name: "reason", Value: r.Reason})
 	}
-	when := func(applies bool, value string) string {
-		if applies {
-			return value
-		}
-		return ""
+	for _, fact := range all {
+		name := "  " + draw.Faint.On(draw.Pad(fact.Name, 9))
+		lines = append(lines, draw.Hang(name, draw.Plain.Wrap(Short(fact.Value), width-11))...)
 	}
-	fact("layer", r.Layer.Label(), when(len(r.Conditions) == 0, r.Rule))
-	fact("class", store.ReasonLabel(string(r.Class)), when(r.Class == verdict.Credential, "pause only"))
-	fact("flagged", r.Flagged...)
-	fact("marked", append([]string{when(r.Sensitive, "sensitive")}, r.Hazards...)...)
-	fact("findings", r.Findings...)
-	fact("model", r.Provider, r.Model)
-	fact("latency", when(r.LatencyMs > 0, draw.Millis(r.LatencyMs)), when(r.HeldMs > 0, "held "+draw.Millis(r.HeldMs)))
-	fact("cost", when(r.USD > 0, draw.Dollars(r.USD)), when(r.InputTokens > 0, fmt.Sprintf("%s tokens in, %d out", draw.Number(r.InputTokens), r.OutputTokens)))
-	fact("reason", when(r.Kind != store.Decision, r.Reason))
-	fact("session", r.Agent, r.Cwd, when(r.Profile == "guard", "guard profile"))
-	fact("id", r.ID)
 	return lines
-}
-
-func dotted(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), " · ")
 }

@@ -20,6 +20,9 @@ func Widget(r *store.Record, look Look, width, height int) []string {
 	}
 	lines = append(lines, "  "+route(r, look, width-2))
 	reason, room := draw.Plain.Wrap(Short(r.Reason), width-2), max(height-len(lines), 1)
+	if r.LostWork() {
+		reason = look.Ink.Wrap(Short("lost: "+strings.Join(r.Ended.Lost, ", ")), width-2)
+	}
 	if len(reason) > room {
 		reason[room-1] = draw.Fit(strings.Join(reason[room-1:], " "), width-2)
 	}
@@ -66,11 +69,16 @@ func route(r *store.Record, look Look, width int) string {
 
 // ranked orders the readings that decide: those that object, then risk and authorization, then the highest.
 func ranked(conditions []verdict.Condition) []verdict.Condition {
+	readings := make(map[string]float64, len(conditions))
+	for _, c := range conditions {
+		readings[c.ID] = c.P
+	}
+	risk := questions.Highest(readings, questions.Risk)
 	rank := func(c verdict.Condition) float64 {
 		switch {
 		case c.ID == questions.Auth:
 			return 1.1
-		case c.ID == questions.Risk:
+		case c.ID == risk:
 			return 1.2
 		case c.P >= c.Threshold:
 			return 2 + c.P
@@ -90,7 +98,7 @@ func gauge(c verdict.Condition, width int) string {
 	ink := draw.Accent
 	switch {
 	case c.P < c.Threshold:
-	case c.ID == questions.Auth:
+	case c.ID == questions.Auth, c.ID == questions.Approved, c.ID == questions.ApprovedThis:
 		ink = draw.Good
 	default:
 		ink = draw.Bad

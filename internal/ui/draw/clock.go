@@ -49,3 +49,19 @@ func (c *Clock) When(t time.Time, short bool) string {
 		return t.Format("Jan 02  ")
 	}
 }
+
+// Since writes the whole minutes since t, or nothing for less than one, and has the frame drawn again at the next.
+func (c *Clock) Since(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	passed := max(0, c.Now.Sub(t)).Truncate(time.Minute)
+	c.Before(t.Add(passed + time.Minute))
+	switch {
+	case passed == 0:
+		return ""
+	case passed == time.Minute:
+		return "1m"
+	}
+	return text.Left(passed)
+}

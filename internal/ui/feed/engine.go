@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// breath is the least time between two fetches of a state that keeps changing.
-	breath = 30 * time.Millisecond
+	// minPollGap is the least time between two fetches of a state that keeps changing.
+	minPollGap = 30 * time.Millisecond
 	// longestRetry is the longest wait before another try to reach an engine.
 	longestRetry = 5 * time.Second
 )
@@ -42,15 +42,15 @@ func Link(ctx context.Context, socket, cwd string, start func(context.Context) e
 	e := &Engine{Reports: reports, socket: socket, cwd: cwd, start: start, changed: make(chan struct{}, 1)}
 	go func() {
 		defer close(reports)
-		for retry := breath; ctx.Err() == nil; retry = min(2*retry, longestRetry) {
+		for retry := minPollGap; ctx.Err() == nil; retry = min(2*retry, longestRetry) {
 			client, err := e.connect(ctx)
 			if err == nil {
 				if err = e.watch(ctx, client, reports); err == nil {
-					retry = breath
+					retry = minPollGap
 				}
 			}
 			// A first failure is most often an engine on its way in or out.
-			if err != nil && retry > 2*breath {
+			if err != nil && retry > 2*minPollGap {
 				send(ctx, reports, Report{Err: err})
 			}
 			sleep(ctx, retry)
@@ -90,7 +90,7 @@ func (e *Engine) watch(ctx context.Context, client *protocol.Client, reports cha
 			return fmt.Errorf("the engine is of version %s, which this one cannot talk to; end process %d", status.Version, status.PID)
 		}
 		send(ctx, reports, Report{Status: status})
-		sleep(ctx, breath)
+		sleep(ctx, minPollGap)
 		select {
 		case <-e.changed:
 		case <-client.Done():

@@ -61,8 +61,14 @@ func parseVerdict(start string) (func(*store.Record) bool, error) {
 		return func(r *store.Record) bool { return r.Layer == verdict.Shadow }, nil
 	case starts("judged"):
 		return IsJudged, nil
+	case starts("hazard"):
+		return func(r *store.Record) bool { return len(r.Hazards) > 0 }, nil
+	case starts("lost"):
+		return (*store.Record).LostWork, nil
+	case starts("contained"):
+		return func(r *store.Record) bool { return r.Contained }, nil
 	default:
-		return nil, fmt.Errorf("is:%s is no verdict; try allowed, refused, shadow or judged", start)
+		return nil, fmt.Errorf("is:%s is no filter; try allowed, refused, shadow, judged, hazard, lost or contained", start)
 	}
 }
 
@@ -91,8 +97,18 @@ const page = 500
 // Older searches the log for the newest rows that pass the filter, up to the time until.
 // The first known of those at that very time are left out.
 func Older(ctx context.Context, path string, filter Filter, until time.Time, known int) (rows Rows, more bool, err error) {
+	sequels := map[string][]*store.Record{} // newest first, by the id of a decision that is yet to be read
 	err = store.Backward(ctx, path, func(r store.Record) bool {
+		if isSequel(&r) {
+			sequels[r.ID] = append(sequels[r.ID], &r)
+		} else if r.Kind == store.Decision {
+			for _, sequel := range slices.Backward(sequels[r.ID]) {
+				join(&r, sequel)
+			}
+			delete(sequels, r.ID)
+		}
 		switch {
+		case r.Kind == store.Result, r.Kind == store.Turn:
 		case r.Kind == store.Ask:
 			// Read backwards, a request comes after its decision.
 			if len(rows.All) > 0 && rows.All[len(rows.All)-1].InputTokens == 0 {
@@ -109,4 +125,16 @@ func Older(ctx context.Context, path string, filter Filter, until time.Time, kno
 	})
 	slices.Reverse(rows.All)
 	return rows, more, err
+}
+
+// UnknownTerm returns the first word of a query that looks like a term and is none, or "".
+// Such a word is looked for as text, since commands hold words like test:unit.
+func UnknownTerm(query string) string {
+	for word := range strings.FieldsSeq(strings.ToLower(query)) {
+		field, _, found := strings.Cut(word, ":")
+		if found && !slices.Contains([]string{"is", "layer", "tool", "session"}, field) {
+			return field + ":"
+		}
+	}
+	return ""
 }

@@ -3,6 +3,7 @@ package feed
 import (
 	"slices"
 
+	"jevpermit/internal/protocol"
 	"jevpermit/internal/store"
 )
 
@@ -18,14 +19,6 @@ type Rows struct {
 	bytes int
 }
 
-func size(r *store.Record) int {
-	n := len(r.Command) + len(r.Summary) + len(r.Reason) + len(r.Path)
-	for _, segment := range r.Segments {
-		n += len(segment.Text) + 64
-	}
-	return n
-}
-
 // Full reports whether the list is past its bounds.
 func (l *Rows) Full() bool {
 	return len(l.All) > mostRows || l.bytes > mostBytes && len(l.All) > 1
@@ -34,7 +27,7 @@ func (l *Rows) Full() bool {
 // Append adds a newer record.
 func (l *Rows) Append(r *store.Record) {
 	l.All = append(l.All, r)
-	l.bytes += size(r)
+	l.bytes += r.Size()
 }
 
 // Prepend adds older records.
@@ -46,7 +39,7 @@ func (l *Rows) Prepend(older Rows) {
 // DropOldest brings the list within its bounds, from its old end.
 func (l *Rows) DropOldest() {
 	for l.Full() {
-		l.bytes -= size(l.All[0])
+		l.bytes -= l.All[0].Size()
 		l.All[0], l.All = nil, l.All[1:]
 	}
 }
@@ -55,7 +48,7 @@ func (l *Rows) DropOldest() {
 func (l *Rows) DropNewest(keep *store.Record) (dropped int) {
 	for ; l.Full() && l.All[len(l.All)-1] != keep; dropped++ {
 		last := len(l.All) - 1
-		l.bytes -= size(l.All[last])
+		l.bytes -= l.All[last].Size()
 		l.All[last], l.All = nil, l.All[:last]
 	}
 	return dropped
@@ -66,15 +59,28 @@ type Journal struct {
 	Rows
 	// Blocked holds the newest blocks, which outlast the calls around them.
 	Blocked Rows
-	asks    asks
+	// Labels holds the names that sessions went by, by id.
+	Labels map[string]string
+	asks   asks
 }
 
 // Add takes records in the log's order, and returns those that became rows.
 func (j *Journal) Add(records []store.Record) []*store.Record {
 	var added []*store.Record
 	for _, r := range records {
-		if r.Kind == store.Ask {
+		if isSequel(&r) {
+			if decision := j.Find(r.ID); decision != nil {
+				join(decision, &r)
+			}
+		}
+		switch r.Kind {
+		case store.Ask:
 			j.asks.note(r)
+			continue
+		case store.Turn:
+			j.noteLabel(&r)
+			continue
+		case store.Result:
 			continue
 		}
 		j.asks.settle(&r)
@@ -107,4 +113,30 @@ func (j *Journal) Find(id string) *store.Record {
 		}
 	}
 	return nil
+}
+
+func (j *Journal) noteLabel(turn *store.Record) {
+	if j.Labels == nil || len(j.Labels) > mostRows {
+		j.Labels = map[string]string{}
+	}
+	if turn.Label != "" {
+		j.Labels[turn.Session] = turn.Label
+	}
+}
+
+// isSequel reports whether a record says what became of an earlier decision.
+func isSequel(r *store.Record) bool {
+	changesRow := slices.Contains([]string{protocol.Grant, protocol.Revoke, protocol.Undo}, r.Action)
+	return r.ID != "" && (r.Kind == store.Result || r.Kind == store.Lever && changesRow)
+}
+
+func join(decision, sequel *store.Record) {
+	switch {
+	case sequel.Kind == store.Result:
+		decision.Ended = sequel
+	case sequel.Action == protocol.Undo:
+		decision.Undone = true
+	default:
+		decision.Granted = sequel.Action == protocol.Grant
+	}
 }

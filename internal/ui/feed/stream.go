@@ -21,40 +21,53 @@ type Chunk struct {
 }
 
 // Stream sends every record of the log that keep accepts, old and then new, once and in order, until ctx ends.
+// When the log is truncated or replaced, it sends a Reset and starts again, since rotated files still count.
 func Stream(ctx context.Context, path string, keep func(*store.Record) bool) <-chan Chunk {
 	chunks := make(chan Chunk)
 	go func() {
 		defer close(chunks)
-		tail, err := store.Follow(ctx, path, 0)
-		if err != nil {
-			send(ctx, chunks, Chunk{Progress: 1, Err: err})
-			return
-		}
-		var chunk Chunk
-		var read, bytes int
-		skipped, err := tail.History(ctx, func(r store.Record) {
-			if keep(&r) {
-				if chunk.Records == nil {
-					chunk.Records = make([]store.Record, 0, chunkRecords)
-				}
-				chunk.Records, bytes = append(chunk.Records, r), bytes+size(&r)
-			}
-			if read++; read == chunkRecords || bytes > chunkBytes {
-				send(ctx, chunks, chunk)
-				chunk.Records, read, bytes = nil, 0, 0
-			}
-		}, func(done, total int64) { chunk.Progress = min(float64(done)/float64(max(total, 1)), 0.99) })
-		chunk.Skipped, chunk.Progress, chunk.Err = skipped, 1, err
-		send(ctx, chunks, chunk)
-		for batch := range tail.Batches {
-			chunk = Chunk{Batch: store.Batch{Skipped: batch.Skipped, Reset: batch.Reset}, Progress: 1}
-			for _, r := range batch.Records {
-				if keep(&r) {
-					chunk.Records = append(chunk.Records, r)
-				}
-			}
-			send(ctx, chunks, chunk)
+		for streamUntilReset(ctx, path, keep, chunks) {
+			send(ctx, chunks, Chunk{Batch: store.Batch{Reset: true}})
 		}
 	}()
 	return chunks
+}
+
+func streamUntilReset(ctx context.Context, path string, keep func(*store.Record) bool, chunks chan<- Chunk) (reset bool) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	tail, err := store.Follow(ctx, path, 0)
+	if err != nil {
+		send(ctx, chunks, Chunk{Progress: 1, Err: err})
+		return false
+	}
+	var chunk Chunk
+	var read, bytes int
+	skipped, err := tail.History(ctx, func(r store.Record) {
+		if keep(&r) {
+			if chunk.Records == nil {
+				chunk.Records = make([]store.Record, 0, chunkRecords)
+			}
+			chunk.Records, bytes = append(chunk.Records, r), bytes+r.Size()
+		}
+		if read++; read == chunkRecords || bytes > chunkBytes {
+			send(ctx, chunks, chunk)
+			chunk.Records, read, bytes = nil, 0, 0
+		}
+	}, func(done, total int64) { chunk.Progress = min(float64(done)/float64(max(total, 1)), 0.99) })
+	chunk.Skipped, chunk.Progress, chunk.Err = skipped, 1, err
+	send(ctx, chunks, chunk)
+	for batch := range tail.Batches {
+		if batch.Reset {
+			return true
+		}
+		chunk = Chunk{Batch: store.Batch{Skipped: batch.Skipped}, Progress: 1}
+		for _, r := range batch.Records {
+			if keep(&r) {
+				chunk.Records = append(chunk.Records, r)
+			}
+		}
+		send(ctx, chunks, chunk)
+	}
+	return false
 }
