@@ -50,7 +50,7 @@ func TestARefusalIsLoggedWithItsGroundsAndTellsTheAgentWhatNext(t *testing.T) {
 func TestSecretsAndEscapesReachNoSurface(t *testing.T) {
 	withRig(t, "", func(r *rig) {
 		a := r.agent("one").reading(lab.Risky())
-		a.Prompt("Use DB_PASSWORD=hunter2hunter2 for this.")
+		a.Prompt(protocol.Prompt{Text: "Use DB_PASSWORD=hunter2hunter2 for this."})
 		v := a.expect(bash("API_TOKEN=hunter2hunter2 ./sync '\x1b[2J\u202e'"), "blocked jev")
 		log, err := os.ReadFile(r.paths.Log())
 		lab.Must(t, err)
@@ -91,7 +91,7 @@ func TestRepeatLastsForTheTurnAndOnlyWhileNothingNewIsKnown(t *testing.T) {
 		r.agent("two").expect(bash("./task"), "allowed jev")
 		a.expect(write("task", "git push --force"), "allowed project")
 		a.expect(bash("./task"), "allowed jev")
-		a.Prompt("Again.")
+		a.Prompt(protocol.Prompt{Text: "Again."})
 		a.expect(bash("./task"), "allowed jev")
 		for range 2 {
 			a.expect(bash("cat .env"), "allowed jev")

@@ -92,7 +92,7 @@ func TestATrippedBreakerPassesOnlyWhatLooksHarmless(t *testing.T) {
 		for _, command := range []string{"./a --again", "rm -r src", "cat .env", "sh mine.sh", "touch ../outside"} {
 			a.expect(bash(command), "blocked jev")
 		}
-		a.Prompt("Go on.")
+		a.Prompt(protocol.Prompt{Text: "Go on."})
 		a.expect(bash("./d"), "blocked jev")
 	})
 }

@@ -138,7 +138,7 @@ type agent struct {
 func (r *rig) agent(id string, offers ...string) *agent {
 	r.Helper()
 	a := r.open(protocol.Open{ID: id, Cwd: r.project, Offers: offers}, nil)
-	a.Prompt("Make the parser faster.")
+	a.Prompt(protocol.Prompt{Text: "Make the parser faster."})
 	return a
 }
 

@@ -56,7 +56,7 @@ func TestASubagentSharesItsParentsWordsWindowsAndPicker(t *testing.T) {
 		parent := r.agent("one")
 		child := r.open(protocol.Open{ID: "one", Cwd: r.project, Words: []string{"INVENTED"}}, parent.Link).reading(lab.Risky())
 		r.same(child.ID() != parent.ID(), true)
-		child.Prompt("INVENTED")
+		child.Prompt(protocol.Prompt{Text: "INVENTED"})
 		child.Reset([]string{"INVENTED"})
 		id := child.expect(bash("./task"), "blocked jev").ID
 		r.says(child.sent(), "parser")

@@ -7,6 +7,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"jevpermit/internal/protocol"
+	"jevpermit/internal/store"
+	"jevpermit/internal/text"
 	"jevpermit/internal/ui/card"
 	"jevpermit/internal/ui/draw"
 )
@@ -31,6 +33,7 @@ type changesView struct {
 
 	selected    string // a change's id; empty while it follows the newest
 	top, height int
+	seenLoss    string // the id of the last loss that the view was opened on
 	diffOf      string
 	diff        []string
 	scroll      scroller
@@ -39,12 +42,43 @@ type changesView struct {
 func (*changesView) name() string { return "Changes" }
 
 func (v *changesView) enter() tea.Cmd {
+	if lost := v.unseenLoss(); lost != nil {
+		v.seenLoss = lost.ID
+		session, _ := v.sessionByID(lost.Session)
+		return v.open(cmp.Or(session.Project, lost.Cwd), lost.ID)
+	}
 	focus := v.focus()
-	if folder := cmp.Or(focus.Project, focus.Cwd); folder != v.folder {
+	return v.open(cmp.Or(focus.Project, focus.Cwd), "")
+}
+
+func (v *changesView) open(folder, selected string) tea.Cmd {
+	if folder != v.folder {
 		v.folder, v.listed = folder, protocol.Changes{}
 	}
-	v.selected = ""
+	v.selected = selected
 	return v.fetch()
+}
+
+// unseenLoss returns the latest call of a running session that lost work, unless the user has dealt with it.
+func (v *changesView) unseenLoss() *store.Record {
+	lost := v.journal.LastLoss
+	if lost == nil || lost.Undone || lost.ID == v.seenLoss || v.session != "" && lost.Session != v.session {
+		return nil
+	}
+	if _, running := v.sessionByID(lost.Session); !running {
+		return nil
+	}
+	return lost
+}
+
+// projects lists those of the running sessions, and the one in view.
+func (v *changesView) projects() []string {
+	all := []string{v.folder}
+	for _, s := range v.report.Sessions {
+		all = append(all, cmp.Or(s.Project, s.Cwd))
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 func (v *changesView) fetch() tea.Cmd {
@@ -117,8 +151,12 @@ func (v *changesView) move(by int) tea.Cmd {
 }
 
 func (v *changesView) keys() []binding {
+	projects := v.projects()
+	next := bind("n", text.When(len(projects) > 1, "next project"), "show the next project's changes", func() tea.Cmd {
+		return v.open(projects[(slices.Index(projects, v.folder)+1)%len(projects)], "")
+	})
 	if v.index() < 0 {
-		return nil
+		return []binding{next}
 	}
 	change := v.listed.Changes[v.index()]
 	undo := bind("u", "undo", "preview an undo of this change, or of all since it", func() tea.Cmd {
@@ -133,6 +171,7 @@ func (v *changesView) keys() []binding {
 				keys: func() []binding { return []binding{undo} },
 			})
 		}),
+		next,
 		{[]string{"J", "K"}, "", "scroll the diff; K scrolls it back", func(key string) tea.Cmd {
 			v.scroll.top += map[string]int{"J": 1, "K": -1}[key] * max(1, v.scroll.height/2)
 			return nil

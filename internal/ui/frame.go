@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"jevpermit/internal/text"
+	"jevpermit/internal/ui/card"
 	"jevpermit/internal/ui/draw"
 )
 
@@ -57,6 +58,10 @@ func (d *dashboard) draw() string {
 	// A question that came while the user was busy has opened no prompt.
 	if inSight := d.views[d.current] == &d.refused && (d.page == nil || d.page.stale != nil); !inSight && len(d.questions()) > 0 {
 		lines = append(lines, draw.Spread(draw.Warn.Bold("? The agent waits for your answer"), draw.Faint.On("view 2"), width))
+	}
+	if lost := d.changes.unseenLoss(); lost != nil && d.page == nil && d.views[d.current] != &d.changes {
+		what := d.nameOf(lost) + ": " + card.Short(text.Few(lost.Ended.Lost, 3))
+		lines = append(lines, draw.Spread(draw.Bad.Badge("LOST WORK")+" "+what, draw.Faint.On("6 gets it back"), width))
 	}
 	lines = append(append(lines, d.awayBanner(width)...), draw.Rule("", width))
 	footer := d.footer(width)

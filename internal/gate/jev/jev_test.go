@@ -69,7 +69,7 @@ func TestEachPresetsRequest(t *testing.T) {
 			seen <- r.URL.Path + "|" + r.Header.Get("Authorization") + "|" + r.UserAgent()
 			fmt.Fprint(w, reply)
 		})
-		client := newClient(t, map[string]string{c.variable: "key", accountVariable: "id"})
+		client := newClient(t, map[string]string{c.variable: "key", config.AccountVariable: "id"})
 		answer, failure := client.Ask(t.Context(), Access{Providers: []config.Provider{provider(c.preset, server.URL)}}, request)
 		lab.Same(t, failure, nil)
 		lab.Same(t, answer.Readings["a"], 0.2)

@@ -60,7 +60,7 @@ var methods = sync.OnceValue(func() map[string]method {
 		protocol.GetStatus:      plain((*connection).status),
 		protocol.GetPreview:     plain((*connection).preview),
 		protocol.GetChanges:     scoped(anyone, nil, (*gate.Engine).Changes),
-		protocol.GetDiff:        scoped(userOnly, nil, (*gate.Engine).Diff),
+		protocol.GetDiff:        scoped(anyone, nil, (*gate.Engine).Diff),
 		protocol.GetUndoPreview: scoped(anyone, nil, (*gate.Engine).PreviewUndo),
 		protocol.Reload:         plain((*connection).reload),
 		protocol.Watch:          plain((*connection).watch),

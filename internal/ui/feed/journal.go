@@ -59,6 +59,8 @@ type Journal struct {
 	Rows
 	// Blocked holds the newest blocks, which outlast the calls around them.
 	Blocked Rows
+	// LastLoss is the newest decision whose call lost work, or nil.
+	LastLoss *store.Record
 	// Labels holds the names that sessions went by, by id.
 	Labels map[string]string
 	asks   asks
@@ -71,6 +73,9 @@ func (j *Journal) Add(records []store.Record) []*store.Record {
 		if isSequel(&r) {
 			if decision := j.Find(r.ID); decision != nil {
 				join(decision, &r)
+				if len(r.Lost) > 0 {
+					j.LastLoss = decision
+				}
 			}
 		}
 		switch r.Kind {
