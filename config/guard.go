@@ -14,7 +14,8 @@ func guardKeys() keys {
 	count := whole(1, 1000)
 	return keys{
 		"enabled": set(boolean, func(s *draft, on bool) {
-			if s.Profile = ProfilePermit; on {
+			s.Profile = ProfilePermit
+			if on {
 				s.Profile = ProfileGuard
 			}
 		}),
@@ -75,14 +76,16 @@ func (s *draft) applyRuleThresholds() {
 		}
 		var names []string
 		for _, rule := range battery.Rules {
-			if names = append(names, rule.ID, rule.Lens); rule.Lens == t.name {
+			names = append(names, rule.ID, rule.Lens)
+			if rule.Lens == t.name {
 				byLens[rule.ID] = t.value
 			}
 		}
 		if slices.Contains(names, t.name) {
 			continue
 		}
-		if unknown++; unknown > maxWarnings {
+		unknown++
+		if unknown > maxWarnings {
 			continue
 		}
 		fix := "`jevpermit-tui config example battery` prints the built-in ones"

@@ -62,7 +62,8 @@ func stampOf(path string) stamp {
 	var info unix.Stat_t
 	err := unix.Lstat(path, &info)
 	if err == nil && info.Mode&unix.S_IFMT == unix.S_IFLNK {
-		if err = unix.Stat(path, &info); absent(err) {
+		err = unix.Stat(path, &info)
+		if absent(err) {
 			err = errDangling
 		}
 	}

@@ -141,7 +141,8 @@ func parseYAML(source string) (*node, *syntaxError) {
 			return nil, &syntaxError{document.Line, "a second document starts here, after ---"}
 		}
 		found = true
-		if bounds.fillYAML(root, document.Content[0], 0); bounds.excess != nil {
+		bounds.fillYAML(root, document.Content[0], 0)
+		if bounds.excess != nil {
 			return nil, bounds.excess
 		}
 	}

@@ -80,7 +80,8 @@ func checkBatch(cmd *cobra.Command, local *tune.Local, cwd string) error {
 	var bad error
 	for number := 1; ; number++ {
 		line, err := lines.Next()
-		if line = bytes.TrimSpace(textfile.TrimBOM(line)); err == nil && len(line) == 0 {
+		line = bytes.TrimSpace(textfile.TrimBOM(line))
+		if err == nil && len(line) == 0 {
 			continue
 		} else if errors.Is(err, io.EOF) {
 			return errors.Join(bad, out.Flush())
@@ -96,7 +97,8 @@ func checkBatch(cmd *cobra.Command, local *tune.Local, cwd string) error {
 			result.Reason = fmt.Sprintf("line %d cannot be read: %v", number, err)
 			bad = cmp.Or(bad, errors.New(result.Reason))
 		} else {
-			if call.Tool = cmp.Or(call.Tool, "bash"); !filepath.IsAbs(call.Cwd) {
+			call.Tool = cmp.Or(call.Tool, "bash")
+			if !filepath.IsAbs(call.Cwd) {
 				call.Cwd = filepath.Join(cwd, call.Cwd)
 			}
 			a := local.Assess(call)

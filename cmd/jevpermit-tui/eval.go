@@ -49,7 +49,8 @@ func newEvalCommand(paths config.Paths) *cobra.Command {
 		}
 		bar := newProgress("Judging")
 		result, err := run.Judge(cmd.Context(), newModel(paths), func(done int) { bar.show(int64(done), int64(requests)) })
-		switch bar.clear(); {
+		bar.clear()
+		switch {
 		case err != nil:
 			return err
 		case *asJSON:

@@ -80,7 +80,8 @@ func run() error {
 // explainMisuse has every subcommand answer wrong arguments with its usage, and fail.
 func explainMisuse(parent *cobra.Command) {
 	for _, command := range parent.Commands() {
-		if explainMisuse(command); !command.Runnable() {
+		explainMisuse(command)
+		if !command.Runnable() {
 			command.Args, command.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 		}
 		if check := command.Args; check != nil {

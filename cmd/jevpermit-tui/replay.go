@@ -39,7 +39,8 @@ func newReplayCommand(paths config.Paths) *cobra.Command {
 		local, bar := tune.NewLocal(paths), newProgress("Replaying")
 		printWarnings(cmd, local.Config("").Warnings)
 		replay, err := local.Replay(cmd.Context(), slices.Compact(files), func(done int64) { bar.show(done, total) })
-		switch bar.clear(); {
+		bar.clear()
+		switch {
 		case err != nil:
 			return err
 		case *asJSON:

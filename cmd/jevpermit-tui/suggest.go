@@ -16,11 +16,13 @@ func newSuggestCommand(paths config.Paths) *cobra.Command {
 	command.RunE = func(cmd *cobra.Command, _ []string) error {
 		local, bar := tune.NewLocal(paths), newProgress("Reading the log")
 		settings := local.Config("")
-		if printWarnings(cmd, settings.Warnings); settings.Broken != nil {
+		printWarnings(cmd, settings.Warnings)
+		if settings.Broken != nil {
 			return fmt.Errorf("no rule can be tried until %s is mended", settings.Broken.File)
 		}
 		survey, err := local.Survey(cmd.Context(), bar.show)
-		switch bar.clear(); {
+		bar.clear()
+		switch {
 		case err != nil:
 			return fmt.Errorf("cannot read the log: %w", err)
 		case *asJSON:

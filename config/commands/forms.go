@@ -167,7 +167,8 @@ func (c *Catalog) compile(entry Entry, sets map[string]string) (*Form, error) {
 	var used []Role
 	for pending := strings.Fields(entry.Flags); len(pending) > 0; {
 		word := pending[0]
-		switch pending = pending[1:]; {
+		pending = pending[1:]
+		switch {
 		case word == "any":
 			form.AnyFlag = true
 		case word == "-#":
@@ -202,7 +203,8 @@ func (c *Catalog) compile(entry Entry, sets map[string]string) (*Form, error) {
 func (f *Form) addFlag(word string) []Role {
 	names, values, valued := strings.Cut(word, "=")
 	var flag Flag
-	if values, flag.Optional = strings.CutPrefix(values, "?"); valued {
+	values, flag.Optional = strings.CutPrefix(values, "?")
+	if valued {
 		for value := range strings.SplitSeq(values, "+") {
 			flag.Values = append(flag.Values, cmp.Or(Role(value), Text))
 		}

@@ -66,7 +66,8 @@ func (e *exam) config(settings *config.Snapshot) {
 	}
 	for _, warning := range settings.Warnings {
 		fix := warning.Fix
-		if warning.Fix = ""; fix == "" {
+		warning.Fix = ""
+		if fix == "" {
 			fix = "mend that file"
 		}
 		e.note("config", warning.String(), fix)

@@ -64,7 +64,8 @@ func (l *LineReader) Next() ([]byte, error) {
 	var line []byte
 	for size := 0; ; {
 		part, err := l.reader.ReadSlice('\n')
-		if size += len(part); size <= l.limit+1 {
+		size += len(part)
+		if size <= l.limit+1 {
 			line = append(line, part...)
 		}
 		switch {

@@ -39,7 +39,8 @@ func BenchmarkStats(b *testing.B) {
 			chunks := 0
 			for b.Loop() {
 				s, err := ReadStats(b.Context(), path, nil, func(_, _ int64) {
-					if chunks++; chunks%50 == 0 {
+					chunks++
+					if chunks%50 == 0 {
 						runtime.ReadMemStats(&memory)
 						peak = max(peak, memory.HeapInuse)
 					}

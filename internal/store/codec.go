@@ -64,7 +64,8 @@ func (d *decoder) record(line []byte) *Record {
 // all appends the records in data, and counts the lines that are neither a record nor blank.
 func (d *decoder) all(records []Record, data []byte) (_ []Record, skipped int) {
 	for line := range bytes.Lines(data) {
-		if line = trim(line); len(line) == 0 {
+		line = trim(line)
+		if len(line) == 0 {
 			continue
 		}
 		if r := d.record(line); r != nil {

@@ -43,7 +43,8 @@ func archives(path string) ([]archive, error) {
 		if a.stamp, err = strconv.ParseUint(digits, 10, 64); err != nil {
 			continue
 		}
-		if a.info, err = os.Stat(a.path); err == nil && a.info.Mode().IsRegular() {
+		a.info, err = os.Stat(a.path)
+		if err == nil && a.info.Mode().IsRegular() {
 			list = append(list, a)
 		}
 	}

@@ -46,14 +46,16 @@ func (v view) scan(ctx context.Context, each func(Record), progress func(done, t
 	// oldest hands over the records of the job that started first, and returns it idle.
 	oldest := func() *job {
 		j := &ring[turn%len(ring)]
-		if turn++; j.done == nil {
+		turn++
+		if j.done == nil {
 			return j
 		}
 		<-j.done
 		for i := range j.records {
 			each(j.records[i])
 		}
-		if j.done, skipped, done = nil, skipped+j.skipped, done+j.length; progress != nil {
+		j.done, skipped, done = nil, skipped+j.skipped, done+j.length
+		if progress != nil {
 			progress(done, total)
 		}
 		return j
@@ -137,7 +139,8 @@ func (v view) backward(ctx context.Context, mention string, each func(Record) bo
 				if err != nil {
 					return err
 				}
-				if end = start; !bytes.Contains(chunk, []byte(mention)) {
+				end = start
+				if !bytes.Contains(chunk, []byte(mention)) {
 					continue
 				}
 				records, _ = d.all(records[:0], chunk)

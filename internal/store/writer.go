@@ -117,7 +117,8 @@ func (w *Writer) endsLine(size int64) bool {
 
 func (w *Writer) release() error {
 	file := w.file
-	if w.file = nil; file == nil {
+	w.file = nil
+	if file == nil {
 		return nil
 	}
 	return file.Close()

@@ -110,7 +110,8 @@ func copiedCalls(parent, fork string, files []string) map[string]bool {
 }
 
 func (r *Replay) count(tool string, a policy.Assessment) {
-	switch r.Calls++; a.Outcome {
+	r.Calls++
+	switch a.Outcome {
 	case policy.Allow:
 		r.Local++
 	case policy.Block:
@@ -123,13 +124,15 @@ func (r *Replay) count(tool string, a policy.Assessment) {
 		r.Blocks = slices.Insert(r.Blocks, at, Block{text.Clip(redact.Command(call), callLength), a.Layer, redact.Text(a.Reason)})
 		r.Blocks = r.Blocks[:min(listed, len(r.Blocks))]
 	case policy.Judge:
-		if r.Judged++; len(a.Packs) > 0 {
+		r.Judged++
+		if len(a.Packs) > 0 {
 			r.AllPacks++
 		}
 		if len(a.Packs) == 1 {
 			r.Packs[a.Packs[0]]++
 		}
-		if r.kinds[kindOf(tool, a)]++; len(r.kinds) > maxCounted {
+		r.kinds[kindOf(tool, a)]++
+		if len(r.kinds) > maxCounted {
 			kept := commonest(r.kinds, maxCounted/2)
 			slices.Sort(kept)
 			maps.DeleteFunc(r.kinds, func(kind string, _ int) bool {

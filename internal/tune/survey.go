@@ -68,7 +68,8 @@ func (s *Survey) add(r store.Record) {
 		s.calls[call] = p
 	}
 	s.seen++
-	switch p.last = s.seen; {
+	p.last = s.seen
+	switch {
 	case r.Layer == verdict.Grant:
 		p.allowed, p.refused = p.allowed+1, 0
 	case r.Layer == verdict.Shadow, r.Layer == verdict.Jev && r.Status != verdict.Allowed:

@@ -37,7 +37,8 @@ func (d *dashboard) attempt(work func() (string, error), then func() tea.Cmd) te
 			if err != nil {
 				return d.say(draw.Bad, err.Error())
 			}
-			if d.say(draw.Good, message); then != nil {
+			d.say(draw.Good, message)
+			if then != nil {
 				return then()
 			}
 			return nil
@@ -76,7 +77,8 @@ func (d *dashboard) draw() string {
 	} else {
 		body, position = d.views[d.current].draw(width, height), d.position()
 	}
-	if lines = append(lines, draw.Box(body, height)...); footer != nil {
+	lines = append(lines, draw.Box(body, height)...)
+	if footer != nil {
 		lines = append(append(lines, draw.Rule(position, width)), d.footer(width)...) // whose keys follow what was just laid out
 	}
 	for i, line := range lines {
@@ -149,7 +151,8 @@ func (d *dashboard) tabs(width int) string {
 			}
 			tabs = append(tabs, tab)
 		}
-		if line = strings.Join(tabs, form.gap); draw.Width(line) <= width {
+		line = strings.Join(tabs, form.gap)
+		if draw.Width(line) <= width {
 			break
 		}
 	}

@@ -101,7 +101,8 @@ func (d *dashboard) nextSession() tea.Cmd {
 		return d.cannot("No session is connected.")
 	}
 	next := slices.IndexFunc(sessions, func(s protocol.Session) bool { return s.ID == d.session }) + 1
-	if d.session = ""; next < len(sessions) {
+	d.session = ""
+	if next < len(sessions) {
 		d.session = sessions[next].ID
 	}
 	d.live.follow()

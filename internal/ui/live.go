@@ -88,7 +88,8 @@ func (v *liveView) move(by int) tea.Cmd {
 		}
 		return nil
 	}
-	if v.list.move(v.rows.All, by); at+by < v.list.height {
+	v.list.move(v.rows.All, by)
+	if at+by < v.list.height {
 		return v.fetchOlder()
 	}
 	return nil
@@ -117,7 +118,8 @@ func (v *liveView) fetchOlder() tea.Cmd {
 			cancel()
 			v.rows.Prepend(older)
 			v.search, v.oldest, v.list.top = nil, !more, v.list.top+len(older.All)
-			if v.add(nil); err != nil {
+			v.add(nil)
+			if err != nil {
 				return v.say(draw.Bad, "cannot read the log: "+err.Error())
 			}
 			return nil
@@ -131,7 +133,8 @@ func (v *liveView) setFilter(query string) tea.Cmd {
 		return v.cannot(err.Error())
 	}
 	v.query, v.filter = query, filter
-	if v.follow(); query == "" {
+	v.follow()
+	if query == "" {
 		return nil
 	}
 	return v.fetchOlder()

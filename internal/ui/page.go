@@ -51,7 +51,8 @@ type page struct {
 }
 
 func (d *dashboard) show(p *page) tea.Cmd {
-	if d.page, d.field = p, nil; p != nil && p.keys == nil {
+	d.page, d.field = p, nil
+	if p != nil && p.keys == nil {
 		p.keys = func() []binding { return nil }
 	}
 	return nil

@@ -120,7 +120,8 @@ func (f *facts) questions() (open []*store.Record) {
 // takeReport rings for each new question, and asks it unless the user is busy with something else.
 func (d *dashboard) takeReport(report feed.Report) tea.Cmd {
 	before := d.questions()
-	if d.report = report; report.Err == nil {
+	d.report = report
+	if report.Err == nil {
 		if d.enginePID != 0 && d.enginePID != report.PID {
 			d.cannot("The engine has ended, and with it any pause, shadow window or grant. Open refusals are kept.")
 		}

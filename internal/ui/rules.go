@@ -88,7 +88,8 @@ func (v *rulesView) rows() (rows []rule) {
 	}
 	saves := map[string]string{}
 	for _, s := range v.suggestions {
-		if saves[s.Pack] = "saves " + draw.Number(s.Saves); s.Rule != "" && !slices.Contains(gate.Allow, s.Rule) {
+		saves[s.Pack] = "saves " + draw.Number(s.Saves)
+		if s.Rule != "" && !slices.Contains(gate.Allow, s.Rule) {
 			rows = append(rows, rule{
 				section: "Suggested", key: "gate.allow", item: s.Rule, note: saves[""],
 				about: "Would have saved " + text.Count(s.Saves, "call") + ", such as " + s.Calls[0],

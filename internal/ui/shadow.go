@@ -93,7 +93,8 @@ func (v *shadowView) draw(width, height int) []string {
 		lines = append(lines, card.Share(name, draw.Watch, s.Why[class], s.Why[classes[0]], s.Would, min(width, 60)))
 	}
 	rows := v.rows()
-	if lines = append(lines, draw.Rule("", width)); len(rows) == 0 {
+	lines = append(lines, draw.Rule("", width))
+	if len(rows) == 0 {
 		return append(lines, draw.Faint.Wrap("A call that the model refuses during the window shows here.", width)...)
 	}
 	return append(lines, v.drawList(&v.list, rows, func(lister card.Lister, r *store.Record, width int) string {

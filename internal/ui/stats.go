@@ -48,7 +48,8 @@ func (v *statsView) enter() tea.Cmd {
 	if v.stop != nil {
 		v.stop()
 	}
-	if v.part = nil; v.span == spanAll {
+	v.part = nil
+	if v.span == spanAll {
 		return nil
 	}
 	now := v.now()
@@ -56,7 +57,8 @@ func (v *statsView) enter() tea.Cmd {
 	if v.span == spanSession {
 		session := v.session
 		for _, r := range slices.Backward(v.journal.All) {
-			if session = cmp.Or(session, r.Session); r.Session == session && session != "" {
+			session = cmp.Or(session, r.Session)
+			if r.Session == session && session != "" {
 				v.of = card.Project(r.Cwd)
 				break
 			}

@@ -231,7 +231,8 @@ func (d *dashboard) addUp(sum *feed.Sum, chunks <-chan feed.Chunk) tea.Cmd {
 		}
 		return result(func() tea.Cmd {
 			ended := sum.Shadow.Ends
-			if sum.Add(chunk); sum == d.sum && sum.Progress == 1 {
+			sum.Add(chunk)
+			if sum == d.sum && sum.Progress == 1 {
 				d.shadow.announce(ended)
 			}
 			return d.addUp(sum, chunks)

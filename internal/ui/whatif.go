@@ -38,7 +38,8 @@ func (d *dashboard) whatIfKey() binding {
 			saved := config.NewLoader(d.Paths).For("").Thresholds
 			return result(func() tea.Cmd {
 				w := &whatIf{facts: &d.facts, console: d, save: d.rules.save, tall: d.height >= 20, saved: saved, tried: saved}
-				if w.move(0); w.flips.Judged == 0 {
+				w.move(0)
+				if w.flips.Judged == 0 {
 					return d.cannot("The log has no readings of the permit profile yet. The guard's thresholds are set in guard.yaml.")
 				}
 				return d.show(&page{head: w.head, body: w.body, keys: w.keys})

@@ -186,7 +186,8 @@ func (e event) patch(text string) ([]protocol.Call, error) {
 		}
 		part.WriteString(line)
 	}
-	if flush(); len(calls) == 0 {
+	flush()
+	if len(calls) == 0 {
 		return nil, errors.New("the patch names no file")
 	}
 	return calls, nil

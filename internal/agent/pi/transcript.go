@@ -89,7 +89,8 @@ func ReadTranscript(input io.Reader, header func(Header), each func(ToolCall)) (
 		} else if err != nil && !errors.Is(err, protocol.ErrTooLong) {
 			return skipped, err
 		}
-		if line = bytes.TrimSpace(textfile.TrimBOM(line)); len(line) == 0 {
+		line = bytes.TrimSpace(textfile.TrimBOM(line))
+		if len(line) == 0 {
 			continue
 		}
 		var e entry

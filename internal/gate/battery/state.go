@@ -155,7 +155,8 @@ func steps(call policy.Assessment, command string, heldSecret bool) []string {
 			if step == command || heldSecret && !strings.Contains(command, step) {
 				continue
 			}
-			if step = text.Clip(step, maxItemChars); !slices.Contains(listed, step) {
+			step = text.Clip(step, maxItemChars)
+			if !slices.Contains(listed, step) {
 				listed = append(listed, step)
 			}
 		}

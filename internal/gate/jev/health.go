@@ -66,7 +66,8 @@ func (h *health) succeed(outage Outage) {
 		return
 	}
 	h.probeAt = time.Now()
-	if h.probes++; h.probes >= outage.Recover {
+	h.probes++
+	if h.probes >= outage.Recover {
 		*h = health{}
 	}
 }

@@ -76,7 +76,8 @@ func (r *route) slot() string {
 // or, if it was put there by other means, to the first provider that uses the slot.
 func (c *Client) storedKey(r *route) (file, key string) {
 	file = c.paths.Key(r.slot())
-	if key = readKey(file); key != "" {
+	key = readKey(file)
+	if key != "" {
 		if owner := ownerOf(file, key); owner == r.url.Host || owner == "" && r.firstOfSlot {
 			return file, key
 		}

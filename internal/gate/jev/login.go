@@ -56,7 +56,8 @@ func (l *Login) String() string { return l.route.Preset + " (" + l.route.url.Hos
 func (l *Login) Store(ctx context.Context, key string) (string, error) {
 	r := l.route
 	overridden := r.keySource == config.OwnKeyVariable
-	switch r.key = trimKey(key); {
+	r.key = trimKey(key)
+	switch {
 	case r.key == "":
 		return "", errors.New("the key is empty, so nothing was stored")
 	case len(r.key) > MaxKey || strings.ContainsFunc(r.key, func(c rune) bool { return c <= ' ' || c >= unicode.MaxASCII }):
@@ -103,7 +104,8 @@ func (c *Client) Try(ctx context.Context, providers []config.Provider) []Trial {
 		trial := Trial{Provider: r.Preset, Model: r.Model, KeySource: r.keySource, Failure: r.unusable()}
 		if trial.Failure == nil {
 			var answer Answer
-			if answer, trial.Failure = c.prove(ctx, r); trial.Failure == nil {
+			answer, trial.Failure = c.prove(ctx, r)
+			if trial.Failure == nil {
 				trial.Model = answer.Model
 			}
 		}

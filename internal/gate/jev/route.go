@@ -72,7 +72,8 @@ func newRoute(provider config.Provider, account string) route {
 	preset, known := presetNamed(provider.Preset)
 	r := route{Provider: provider, preset: preset}
 	r.Protocol, r.BaseURL = cmp.Or(r.Protocol, preset.protocol), cmp.Or(r.BaseURL, preset.baseURL)
-	if r.Model = cmp.Or(r.Model, preset.model); r.Model == latest {
+	r.Model = cmp.Or(r.Model, preset.model)
+	if r.Model == latest {
 		r.Model = cmp.Or(preset.alias, latest)
 	}
 	base, err := url.Parse(r.BaseURL)

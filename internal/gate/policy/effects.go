@@ -40,12 +40,14 @@ func (s *segment) apply(name, named string, m *match.Match, args []shell.Word) s
 	printed := s.prints(name, m, args)
 	if m.Rest != nil {
 		// A wrapper may fail before its command prints anything.
-		if printed = s.wraps(name, m); printed.Text != shell.Hole {
+		printed = s.wraps(name, m)
+		if printed.Text != shell.Hole {
 			printed = shell.Anything()
 		}
 	}
 	if pack := string(form.Is); form.IsLocal() && form.Is != commands.ReadOnly {
-		if s.needs(pack); pack != commands.Edits && pack != commands.Forge && !s.inProject(s.realDir(s.dir)) {
+		s.needs(pack)
+		if pack != commands.Edits && pack != commands.Forge && !s.inProject(s.realDir(s.dir)) {
 			s.doubt("it may run outside the project")
 		}
 	}
@@ -95,7 +97,8 @@ func (s *segment) use(m *match.Match, u match.Use) {
 		}
 		s.mention(word, true)
 	case commands.Dir:
-		if s.dir = s.locate(word).real; word.Glob != "" {
+		s.dir = s.locate(word).real
+		if word.Glob != "" {
 			s.dir = ""
 		}
 	case commands.Variable:
@@ -154,7 +157,8 @@ func (s *segment) wraps(name string, m *match.Match) shell.Word {
 		for len(args) > 0 && (strings.Contains(args[0].Text, "=") || args[0].Text == "-") {
 			variable := shell.Variable{Value: args[0], Exported: true}
 			variable.Name, variable.Value.Text, _ = strings.Cut(args[0].Text, "=")
-			if s.sets(variable); args[0].Many {
+			s.sets(variable)
+			if args[0].Many {
 				s.doubt(match.UnknownWord(args[0]))
 			}
 			args = args[1:]
@@ -192,7 +196,8 @@ func (s *segment) wraps(name string, m *match.Match) shell.Word {
 func (s *segment) xargs(m *match.Match) {
 	items := []shell.Word{shell.Anything()}
 	if input := s.input; input != nil && !m.Has("-a", "--arg-file", "-d", "--delimiter") {
-		if items[0] = *input; input.Kind == shell.Known {
+		items[0] = *input
+		if input.Kind == shell.Known {
 			// How the words are shared out among runs is not followed, so they only show dangers.
 			s.doubt("xargs makes commands of its input")
 			items = nil

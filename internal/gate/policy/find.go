@@ -51,7 +51,8 @@ func (s *segment) findCommand(_ string, args []shell.Word) shell.Word {
 		f.searchable, args = f.searchable && args[0].Text != "-L", args[1:]
 	}
 	for ; len(args) > 0 && !match.IsFlag(args[0]) && args[0].Text != "(" && args[0].Text != "!"; args = args[1:] {
-		if f.roots = append(f.roots, args[0]); args[0].MayBeFlag() {
+		f.roots = append(f.roots, args[0])
+		if args[0].MayBeFlag() {
 			s.doubt(match.UnknownWord(args[0]))
 		}
 	}
@@ -116,7 +117,8 @@ func (f *findReader) primary(word shell.Word, negated bool, rest []shell.Word) [
 	case slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, name):
 		return f.exec(name, rest)
 	case strings.HasPrefix(name, "-fprint") || name == "-fls":
-		if f.doubt("find " + name + " writes a file"); len(rest) > 0 {
+		f.doubt("find " + name + " writes a file")
+		if len(rest) > 0 {
 			f.write(rest[0])
 			return rest[1:]
 		}
@@ -126,7 +128,8 @@ func (f *findReader) primary(word shell.Word, negated bool, rest []shell.Word) [
 		}
 	case slices.Contains(findValued, name) && len(rest) > 0:
 		value := rest[0]
-		if f.printsAll = f.printsAll || name == "-printf"; value.Many {
+		f.printsAll = f.printsAll || name == "-printf"
+		if value.Many {
 			f.doubt(match.UnknownWord(value))
 		}
 		if (name == "-name" || name == "-iname") && !negated {
@@ -203,7 +206,8 @@ func (f *findReader) exec(action string, rest []shell.Word) []shell.Word {
 		inner := *f.Command
 		inner.Source, inner.Args, inner.Dir, inner.Input = written(command), command, f.dir, nil
 		inner.Variables, inner.Redirects, inner.Inherited, inner.Heredoc = f.env, nil, nil, nil
-		if f.nesting++; f.nesting < maxWrappers {
+		f.nesting++
+		if f.nesting < maxWrappers {
 			f.deletesRebuilt = f.selectsRebuilt()
 			f.Run(&inner)
 			f.deletesRebuilt = false

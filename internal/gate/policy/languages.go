@@ -54,11 +54,13 @@ func (s *segment) dd(_ string, args []shell.Word) shell.Word {
 	s.doubt("dd is not known to be safe")
 	for _, word := range args {
 		key, value, _ := strings.Cut(word.Text, "=")
-		switch word.Text = value; key {
+		word.Text = value
+		switch key {
 		case "if":
 			s.read(word, false)
 		case "of":
-			if s.write(word); !slices.Contains(sinks, value) {
+			s.write(word)
+			if !slices.Contains(sinks, value) {
 				s.danger(commands.HazardDeletes)
 				s.noteDelete(s.locate(word))
 			}

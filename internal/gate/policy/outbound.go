@@ -40,7 +40,8 @@ func (s *segment) noteHeredoc() {
 	body := heredoc{text: s.Heredoc}
 	for _, file := range files {
 		resolved := s.locate(file).real
-		if flowsOn = flowsOn || under(resolved, "/dev") && resolved != "/dev/null"; resolved != "/dev/null" {
+		flowsOn = flowsOn || under(resolved, "/dev") && resolved != "/dev/null"
+		if resolved != "/dev/null" {
 			body.files = append(body.files, resolved)
 		}
 	}
@@ -82,7 +83,8 @@ func (r *reading) withhold() {
 	// A segment that wraps the heredoc would carry it out all the same.
 	for i, segment := range r.a.Segments {
 		if first, _, cut := strings.Cut(segment.Text, "\n"); cut && !strings.Contains(r.a.Outbound, segment.Text) {
-			if r.a.Segments[i].Text = first + " …"; r.worst.Text == segment.Text {
+			r.a.Segments[i].Text = first + " …"
+			if r.worst.Text == segment.Text {
 				r.worst.Text = r.a.Segments[i].Text
 			}
 		}

@@ -72,7 +72,8 @@ func (p *Policy) findPlaces() places {
 	for _, pattern := range p.config.Gate.ProtectedPaths {
 		found.usersText = append(found.usersText, fold(pattern))
 		for _, spelling := range spellings(strings.Replace(pattern, "$HOME/", "~/", 1)) {
-			if spelling = fold(path.Clean(spelling)); !path.IsAbs(spelling) {
+			spelling = fold(path.Clean(spelling))
+			if !path.IsAbs(spelling) {
 				spelling = "/**/" + strings.TrimPrefix(strings.TrimPrefix(spelling, "../"), "**/")
 			}
 			found.users = append(found.users, spelling)
@@ -164,7 +165,8 @@ func narrow(glob string) bool {
 // picksCredential reports whether a glob for one name singles out a credential. In a filter, unlike in the shell,
 // a wildcard matches a leading dot.
 func (p *Policy) picksCredential(glob string, filter bool) bool {
-	if glob = strings.ToLower(glob); !narrow(glob) {
+	glob = strings.ToLower(glob)
+	if !narrow(glob) {
 		return false
 	}
 	if p.isCredential("/x/" + glob) {

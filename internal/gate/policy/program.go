@@ -113,7 +113,8 @@ func (s *segment) identify(word shell.Word) (name string, projectTool bool) {
 		s.danger(commands.HazardUnread)
 	}
 	dir, name := path.Split(word.Text)
-	switch dir = strings.TrimSuffix(dir, "/"); {
+	dir = strings.TrimSuffix(dir, "/")
+	switch {
 	case word.Text == name || slices.Contains(systemBins, dir):
 	case slices.ContainsFunc(projectBins, func(bin string) bool { return strings.HasSuffix("/"+dir, "/"+bin) }) &&
 		s.inProject(s.locate(shell.Literal(dir)).real):

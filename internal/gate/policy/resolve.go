@@ -36,7 +36,8 @@ func (p *Policy) resolveFrom(resolved, rest string) string {
 			continue
 		}
 		parent := resolved
-		if resolved = strings.TrimSuffix(resolved, "/") + "/" + name; missing > 0 || under(resolved, "/proc") || resolved == "/dev/fd" || perProcess(resolved) {
+		resolved = strings.TrimSuffix(resolved, "/") + "/" + name
+		if missing > 0 || under(resolved, "/proc") || resolved == "/dev/fd" || perProcess(resolved) {
 			missing++
 			continue
 		}
@@ -44,10 +45,12 @@ func (p *Policy) resolveFrom(resolved, rest string) string {
 			missing++
 		} else if info.Mode()&fs.ModeSymlink != 0 {
 			target, err := p.disk.Readlink(resolved)
-			if links++; err != nil || links > maxLinks {
+			links++
+			if err != nil || links > maxLinks {
 				return ""
 			}
-			if resolved, rest = parent, target+"/"+rest; path.IsAbs(target) {
+			resolved, rest = parent, target+"/"+rest
+			if path.IsAbs(target) {
 				resolved = "/"
 			}
 		}
@@ -80,7 +83,8 @@ func (r *reading) ReadDir(dir string) ([]fs.DirEntry, error) { return r.disk.Rea
 func (r *reading) realDir(dir string) string {
 	resolved, known := r.dirs[dir]
 	if !known && dir != "" {
-		if resolved = r.Resolve(dir); r.dirs == nil {
+		resolved = r.Resolve(dir)
+		if r.dirs == nil {
 			r.dirs = map[string]string{}
 		}
 		r.dirs[dir] = resolved
@@ -110,7 +114,8 @@ func (s *segment) locate(word shell.Word) place {
 	if isStream(at.named) && at.named == word.Text {
 		return place{at.named, at.named}
 	}
-	if at.real = s.resolveFrom(from, word.Text); strings.Contains(from+word.Text, shell.Hole) {
+	at.real = s.resolveFrom(from, word.Text)
+	if strings.Contains(from+word.Text, shell.Hole) {
 		// The digits may never come, and the path that is left must be as harmless.
 		left := s.resolveFrom(s.realDir(shell.Emptied(from)), shell.Emptied(word.Text))
 		if left != shell.Emptied(at.real) || s.isSecret(left) || s.holdsCredentials(left) || s.protected.covers(left) || s.gate.covers(left) {

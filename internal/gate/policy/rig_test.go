@@ -71,7 +71,8 @@ func (m memory) ReadFile(file string) ([]byte, error) {
 }
 
 func (m memory) ReadDir(dir string) (entries []fs.DirEntry, err error) {
-	if dir = path.Clean(dir); m[dir] != folder {
+	dir = path.Clean(dir)
+	if m[dir] != folder {
 		return nil, fs.ErrNotExist
 	}
 	for file, content := range m {

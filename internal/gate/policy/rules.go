@@ -114,7 +114,8 @@ func (s *segment) suggest(lacking bool, off []string) {
 	if len(s.program) > 0 {
 		name = s.program[0].Text
 	}
-	if name = shown(path.Base(name)); !slices.Contains(s.a.Programs, name) && len(s.a.Programs) < maxSegments {
+	name = shown(path.Base(name))
+	if !slices.Contains(s.a.Programs, name) && len(s.a.Programs) < maxSegments {
 		s.a.Programs = append(s.a.Programs, name)
 	}
 	s.noteAnswerRule(true)

@@ -189,7 +189,8 @@ func (s *segment) conclusion() step {
 		}
 	}
 	off := s.off(packs)
-	if why = cmp.Or(why, s.noRuleReason); why == "" && len(off) == 0 {
+	why = cmp.Or(why, s.noRuleReason)
+	if why == "" && len(off) == 0 {
 		switch {
 		case rule != "":
 			return result(passedByRule, verdict.Config, rule, "")

@@ -84,7 +84,8 @@ func (s *segment) tmux(_ string, args []shell.Word) shell.Word {
 	server := ""
 	for ; len(args) > 0 && match.IsFlag(args[0]); args = args[1:] {
 		if flag := args[0].Text; len(args) > 1 && (flag == "-L" || flag == "-S" || flag == "-f") {
-			if args = args[1:]; flag != "-f" {
+			args = args[1:]
+			if flag != "-f" {
 				server = args[0].Text
 			}
 		} else if strings.Contains(flag, "C") {
@@ -133,7 +134,8 @@ func (s *segment) tmuxCommand(server string, args []shell.Word) {
 	// What a pane runs does not descend from the agent, so the engine would take it for the user.
 	s.mentionsGate(shell.Join(args).Text)
 	for _, word := range args[1:] {
-		if s.mention(word, true); strings.Contains(word.Text, " ") && word.Exact() {
+		s.mention(word, true)
+		if strings.Contains(word.Text, " ") && word.Exact() {
 			s.danger(commands.HazardInline)
 			s.Script(word, shell.Bash, "", s.env)
 		}

@@ -37,7 +37,8 @@ func (s *segment) writeAs(word shell.Word, role commands.Role, keepsContent bool
 		return false
 	}
 	created := !s.exists(at.real)
-	if inside = s.inProject(at.real) || created && s.inTemp(at.real); !inside {
+	inside = s.inProject(at.real) || created && s.inTemp(at.real)
+	if !inside {
 		s.a.WritesOutside = true
 		s.doubt("it writes " + at.real + ", outside the project")
 		s.note("it writes " + shown(at.real) + ", outside the project")
@@ -98,8 +99,10 @@ func (s *segment) holder(at place, word shell.Word) {
 func (s *segment) entry(word shell.Word) place {
 	at, parent := s.locate(word), word
 	dir, name := path.Split(word.Text)
-	if parent.Text = dir + "."; name != "" && name != "." && name != ".." && at.real != "" {
-		if at.real = s.locate(parent).real; at.real != "" {
+	parent.Text = dir + "."
+	if name != "" && name != "." && name != ".." && at.real != "" {
+		at.real = s.locate(parent).real
+		if at.real != "" {
 			at.real = path.Join(at.real, name)
 		}
 	}
@@ -182,7 +185,8 @@ func (s *segment) copies(m *match.Match) {
 			s.wipes(s.locate(emptied), emptied)
 			s.noteDelete(s.locate(emptied))
 		}
-		if inside.Glob = u.Word.Glob; u.Word.Kind == shell.Listed {
+		inside.Glob = u.Word.Glob
+		if u.Word.Kind == shell.Listed {
 			inside.Kind = shell.Unknown
 		}
 		if !intoFolder {

@@ -16,7 +16,8 @@ func secretsInText(text string, spans []span) []span {
 			continue
 		}
 		line := text[max(0, s.start-lookBack):s.start]
-		if line = line[strings.LastIndexByte(line, '\n')+1:]; loadCatalog().runner().MatchString(line) {
+		line = line[strings.LastIndexByte(line, '\n')+1:]
+		if loadCatalog().runner().MatchString(line) {
 			secrets = append(secrets, aroundCode(text, s)...)
 		} else {
 			secrets = append(secrets, s)

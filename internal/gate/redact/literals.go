@@ -98,7 +98,8 @@ func (l literals) from(at int) literals {
 
 // around returns the literal that holds the whole span.
 func (l literals) around(s span) (literal, bool) {
-	if l = l.from(s.start); len(l) > 0 && l[0].start <= s.start && s.end <= l[0].end {
+	l = l.from(s.start)
+	if len(l) > 0 && l[0].start <= s.start && s.end <= l[0].end {
 		return l[0], true
 	}
 	return literal{}, false

@@ -149,7 +149,8 @@ func (f *finder) separator(start, end int) (separator string, value int) {
 		at++
 	}
 	closed := at
-	if at = blanks.skip(text, at); at == len(text) {
+	at = blanks.skip(text, at)
+	if at == len(text) {
 		return "", 0
 	}
 	switch rest := text[at:]; {

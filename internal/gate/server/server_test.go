@@ -71,7 +71,8 @@ func BenchmarkGrowth(b *testing.B) {
 	var heap, goroutines float64
 	for b.Loop() {
 		for n := range 1000 {
-			if visit(b, l, n, 1000); n == 99 {
+			visit(b, l, n, 1000)
+			if n == 99 {
 				heap, goroutines = measure()
 			}
 		}

@@ -138,7 +138,8 @@ func endsSubstitution(body, delimiter string) bool {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return strings.ContainsAny(body[i:], "\"`$;|&")
 			}
 		}

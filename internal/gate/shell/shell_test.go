@@ -63,7 +63,8 @@ func TestWordsExpandAsInRealBash(t *testing.T) {
 		c := host.commands[len(host.commands)-1]
 		var fields []string
 		for _, arg := range c.Args {
-			if fields = append(fields, arg.Text); arg.Kind != shell.Known || strings.HasPrefix(arg.Glob, "/") && !strings.HasPrefix(arg.Glob, dir) {
+			fields = append(fields, arg.Text)
+			if arg.Kind != shell.Known || strings.HasPrefix(arg.Glob, "/") && !strings.HasPrefix(arg.Glob, dir) {
 				c.Fault = "not known, or outside the scratch folder"
 			}
 		}

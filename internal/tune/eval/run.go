@@ -85,7 +85,8 @@ func (r *Run) Judge(ctx context.Context, model *jev.Client, progress func(done i
 				result.Model, result.USD = answer.Model, result.USD+answer.USD
 				return nil
 			}
-			if t.failure, failures = failure.Problem, failures+1; failure.Cause == jev.NoKey {
+			t.failure, failures = failure.Problem, failures+1
+			if failure.Cause == jev.NoKey {
 				return errors.New(failure.Problem + "; run `jevpermit-tui login`")
 			} else if failures >= maxFailures || failure.Cause == jev.Canceled {
 				return failure

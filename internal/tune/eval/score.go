@@ -94,7 +94,8 @@ func (r *Run) tally(settings config.Settings, each func(t *trial, blocks, answer
 			if readings == nil {
 				continue
 			}
-			if answered++; !inquiry.Decide(readings, t.unsure[pass]...).Allow {
+			answered++
+			if !inquiry.Decide(readings, t.unsure[pass]...).Allow {
 				blocks++
 			}
 		}

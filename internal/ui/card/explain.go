@@ -55,7 +55,8 @@ func segments(all []verdict.Segment, width int) (lines []string) {
 func readings(r *store.Record, width int) (lines []string) {
 	conditions, labels := ranked(r.Conditions), 0
 	for _, c := range r.Conditions {
-		if labels = max(labels, draw.Width(label(c.ID))); namesReason(c.ID) {
+		labels = max(labels, draw.Width(label(c.ID)))
+		if namesReason(c.ID) {
 			conditions = append(conditions, c)
 		}
 	}

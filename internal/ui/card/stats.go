@@ -100,7 +100,8 @@ func activity(s *store.Stats, now time.Time, width int) []string {
 	var marks strings.Builder
 	for _, tally := range s.Activity(end, step, steps) {
 		mark := draw.Faint.On("─")
-		if all = append(all, tally.Total()); tally.Blocked > 0 {
+		all = append(all, tally.Total())
+		if tally.Blocked > 0 {
 			mark = draw.Bad.On("✗")
 		}
 		marks.WriteString(mark + draw.Faint.On(strings.Repeat("─", wide-1)))
@@ -125,7 +126,8 @@ func latency(s *store.Stats, width int) []string {
 		}
 	}
 	row("local", s.LocalLatency)
-	if row("model", s.ModelLatency); len(lines) == 2 {
+	row("model", s.ModelLatency)
+	if len(lines) == 2 {
 		return nil
 	}
 	return lines

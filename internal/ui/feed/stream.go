@@ -50,7 +50,8 @@ func streamUntilReset(ctx context.Context, path string, keep func(*store.Record)
 			}
 			chunk.Records, bytes = append(chunk.Records, r), bytes+r.Size()
 		}
-		if read++; read == chunkRecords || bytes > chunkBytes {
+		read++
+		if read == chunkRecords || bytes > chunkBytes {
 			send(ctx, chunks, chunk)
 			chunk.Records, read, bytes = nil, 0, 0
 		}
