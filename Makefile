@@ -24,13 +24,13 @@ lint: $(NODE_TOOLS)
 	tools/node_modules/.bin/biome ci .
 	tools/node_modules/.bin/tsc -p .
 
-# Needs tmux and Node 22.19 or later.
+# Needs Node 22.19 or later, tmux, ntfy, zsh, dash, git, Python, a C compiler, and a machine where the sandbox starts.
 e2e: $(NODE_TOOLS)
 	PATH="$(CURDIR)/tools/node_modules/.bin:$$PATH" go test -tags e2e -count=1 -timeout 30m $(TESTFLAGS) ./e2e/...
 
 # One package at a time, so that no benchmark shares the machine with another.
-bench:
-	go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -timeout 30m ./...
+bench: $(NODE_TOOLS)
+	PATH="$(CURDIR)/tools/node_modules/.bin:$$PATH" go test -p 1 -tags e2e -run '^$$' -bench '$(or $(BENCH),.)' -timeout 30m ./...
 
 dist:
 	rm -rf dist

@@ -67,7 +67,10 @@ func TestAStoredConfigOpensHoweverItWasSaved(t *testing.T) {
 	clean := r.read("testdata/config-v1.jsonc")
 	s := r.write(global, clean)
 	r.same(s.Warnings, []Warning(nil))
-	r.same(s.Providers, []Provider{{Preset: "gateway", BaseURL: "https://gateway.example.com", Timeout: 2500 * time.Millisecond}})
+	r.same(
+		s.Providers,
+		[]Provider{{Preset: "gateway", BaseURL: "https://gateway.example.com", Timeout: 2500 * time.Millisecond}},
+	)
 	r.same(s.Thresholds, Thresholds{Allow: 0.7, Authorization: 0.5})
 	r.same(s.Gate.Deny, []string{"sudo *"})
 	r.same(s.OnUnavailable, OnUnavailable{BreakerAfter: 4, Cooldown: 30 * time.Second})
@@ -150,7 +153,8 @@ func TestAProjectOnlyTightensUntilThatExactContentIsApproved(t *testing.T) {
 	r.must(Approve(r.paths, s.Project))
 	s = r.loader.For(r.project)
 	r.same([]any{s.Gate.Allow, s.Providers[0].Preset}, []any{[]string{"a", "c"}, "openrouter"})
-	stored := strings.NewReplacer("PROJECT", r.project, "HASH", s.Project[0].Hash).Replace(r.read("testdata/approvals-v1.json"))
+	stored := strings.NewReplacer("PROJECT", r.project, "HASH", s.Project[0].Hash).
+		Replace(r.read("testdata/approvals-v1.json"))
 	r.same(r.read(r.paths.Approvals()), stored)
 	s = r.write(project, strings.Replace(content, `"c"`, `"*"`, 1))
 	r.same([]any{s.Gate.Allow, s.Project[0].Changed}, []any{[]string{"a"}, true})
@@ -162,7 +166,9 @@ func TestAProjectOnlyTightensUntilThatExactContentIsApproved(t *testing.T) {
 }
 
 func TestProvidersAreLaidOverOneAnother(t *testing.T) {
-	s := newRig(t).write(global, `{"provider": ["openrouter", {"preset": "local", "baseUrl": "http://localhost:1"}], "gate": {"provider": {"model": "m", "timeoutMs": 9}}}`)
+	s := newRig(
+		t,
+	).write(global, `{"provider": ["openrouter", {"preset": "local", "baseUrl": "http://localhost:1"}], "gate": {"provider": {"model": "m", "timeoutMs": 9}}}`)
 	newRig(t).same(s.Providers, []Provider{
 		{Preset: "openrouter", Model: "m", Timeout: 9 * time.Millisecond, MaxRetries: 1},
 		{Preset: "local", BaseURL: "http://localhost:1", Timeout: 9 * time.Millisecond, MaxRetries: 1},

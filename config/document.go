@@ -112,7 +112,11 @@ func (w walker) walk(d *document, n *node, prefix string) {
 		}
 		name := names[i]
 		if first, repeated := lines[name]; repeated {
-			d.warn(m.line, m.path+" is given twice", fmt.Sprintf("join it with the one on line %d; until then lists add up, and otherwise the later value holds", first))
+			d.warn(
+				m.line,
+				m.path+" is given twice",
+				fmt.Sprintf("join it with the one on line %d; until then lists add up, and otherwise the later value holds", first),
+			)
 		} else {
 			lines[name] = m.line
 		}

@@ -33,8 +33,11 @@ func permitKeys() keys {
 		"gate.packs":          set(listOf(choice(packNames()...)), func(s *draft, v []string) { add(&s.Gate.Packs, v) }),
 		"gate.reads":          set(choice(ReadsSensitive, ReadsOutside, ReadsOff), func(s *draft, v Reads) { s.reads = v }),
 		"gate.uncovered":      set(choice("allow", "judge"), func(s *draft, v string) { s.Gate.JudgeUncovered = v == "judge" }),
-		"gate.records":        set(choice(RecordsStatus, RecordsFull, RecordsOff), func(s *draft, v Records) { s.Gate.Records = v }),
-		"gate.holdSeconds":    set(span(time.Second, 0, 86_400), func(s *draft, v time.Duration) { s.Gate.Hold = v }),
+		"gate.records": set(
+			choice(RecordsStatus, RecordsFull, RecordsOff),
+			func(s *draft, v Records) { s.Gate.Records = v },
+		),
+		"gate.holdSeconds": set(span(time.Second, 0, 86_400), func(s *draft, v time.Duration) { s.Gate.Hold = v }),
 		"gate.transparentWrappers": set(words, func(s *draft, v []string) {
 			if !s.from.project {
 				s.Gate.TransparentWrappers = nil // so that [] can switch off the default
@@ -45,9 +48,15 @@ func permitKeys() keys {
 		"thresholds.allow":         set(placed(threshold), func(s *draft, v at[float64]) { s.allow = &v }),
 		"thresholds.authorization": set(threshold, func(s *draft, v float64) { s.authorization = &v }),
 
-		"onUnavailable.mode":         set(choice("degraded", "block"), func(s *draft, v string) { s.OnUnavailable.KeepTrying = v == "block" }),
+		"onUnavailable.mode": set(
+			choice("degraded", "block"),
+			func(s *draft, v string) { s.OnUnavailable.KeepTrying = v == "block" },
+		),
 		"onUnavailable.breakerAfter": set(whole(1, 1_000_000), func(s *draft, v int) { s.OnUnavailable.BreakerAfter = v }),
-		"onUnavailable.cooldownMs":   set(span(time.Millisecond, 0, 86_400_000), func(s *draft, v time.Duration) { s.OnUnavailable.Cooldown = v }),
+		"onUnavailable.cooldownMs": set(
+			span(time.Millisecond, 0, 86_400_000),
+			func(s *draft, v time.Duration) { s.OnUnavailable.Cooldown = v },
+		),
 
 		"breaker.onTrip": set(choice(TripAllow, TripAsk, TripBlock), func(s *draft, v OnTrip) { s.OnTrip = v }),
 
@@ -58,10 +67,14 @@ func permitKeys() keys {
 		"undo.maxMegabytes": globalOnly(set(whole(1, 1_000_000), func(s *draft, v int) { s.Undo.MaxMegabytes = v })),
 		"undo.days":         globalOnly(set(whole(1, 3650), func(s *draft, v int) { s.Undo.Days = v })),
 
-		"notify.on":           globalOnly(set(listOf(choice(NoticeKinds()...)), func(s *draft, v []string) { s.Notify.On = v })),
-		"notify.desktop":      globalOnly(set(boolean, func(s *draft, v bool) { s.Notify.Desktop = v })),
-		"notify.command":      globalOnly(set(commandWords, func(s *draft, v []string) { s.Notify.Command = v })),
-		"notify.stuckSeconds": globalOnly(set(span(time.Second, 1, 86_400), func(s *draft, v time.Duration) { s.Notify.Stuck = v })),
+		"notify.on": globalOnly(
+			set(listOf(choice(NoticeKinds()...)), func(s *draft, v []string) { s.Notify.On = v }),
+		),
+		"notify.desktop": globalOnly(set(boolean, func(s *draft, v bool) { s.Notify.Desktop = v })),
+		"notify.command": globalOnly(set(commandWords, func(s *draft, v []string) { s.Notify.Command = v })),
+		"notify.stuckSeconds": globalOnly(
+			set(span(time.Second, 1, 86_400), func(s *draft, v time.Duration) { s.Notify.Stuck = v }),
+		),
 	}
 	maps.Copy(table, containKeys())
 	return table
@@ -82,13 +95,23 @@ func readPermit(d *document) {
 }
 
 func readProfile(d *document, n *node) {
-	set(placed(choice(ProfilePermit, ProfileGuard)), func(s *draft, v at[Profile]) { s.Profile, s.profile = v.value, &v })(d, n)
+	set(
+		placed(choice(ProfilePermit, ProfileGuard)),
+		func(s *draft, v at[Profile]) { s.Profile, s.profile = v.value, &v },
+	)(
+		d,
+		n,
+	)
 }
 
 // readEnabled takes a key of pi-jev-permit's. One file must not leave the agent ungated, so it does nothing.
 func readEnabled(d *document, n *node) {
 	if n.value != true {
-		d.warn(n.line, "enabled is ignored, since no file switches the gate off", "remove it, and use `jevpermit-tui pause` or `uninstall`")
+		d.warn(
+			n.line,
+			"enabled is ignored, since no file switches the gate off",
+			"remove it, and use `jevpermit-tui pause` or `uninstall`",
+		)
 	}
 }
 
@@ -148,7 +171,11 @@ func protections(d *document, n *node, parse parser[string]) []string {
 	var values []string
 	for _, item := range items {
 		if _, ok := legible(item); !ok {
-			d.fail(item.line, fmt.Sprintf("%s takes text, not %s", n.path, item.describe()), "write each entry in double quotes, and save the file as UTF-8")
+			d.fail(
+				item.line,
+				fmt.Sprintf("%s takes text, not %s", n.path, item.describe()),
+				"write each entry in double quotes, and save the file as UTF-8",
+			)
 		} else if value, ok := parse(d, item); ok {
 			values = append(values, value)
 		}
@@ -178,12 +205,25 @@ func rescue(d *document, n *node) (dealt bool) {
 		}
 		return false
 	}
-	d.warn(n.line, fmt.Sprintf("unknown key %q is taken for gate.%s", n.path, meant), fmt.Sprintf(`write it as %q inside "gate"`, meant))
+	d.warn(
+		n.line,
+		fmt.Sprintf("unknown key %q is taken for gate.%s", n.path, meant),
+		fmt.Sprintf(`write it as %q inside "gate"`, meant),
+	)
 	read(d, n)
 	return true
 }
 
 var (
-	denySynonyms      = []string{"gate.deny", "denied", "denies", "denylist", "denyrules", "blocklist", "blacklist", "disallow"}
+	denySynonyms = []string{
+		"gate.deny",
+		"denied",
+		"denies",
+		"denylist",
+		"denyrules",
+		"blocklist",
+		"blacklist",
+		"disallow",
+	}
 	protectedSynonyms = []string{"gate.protectedpaths", "protect", "protected", "protectedfiles", "protecteddirs"}
 )

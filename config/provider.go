@@ -63,7 +63,11 @@ func routeName(d *document, n *node, names []string) string {
 		name = n.describe()
 	}
 	if !slices.Contains(names, name) {
-		d.warn(n.line, fmt.Sprintf("%s cannot be %s, so this provider is not asked", n.path, n.describe()), suggest(name, names))
+		d.warn(
+			n.line,
+			fmt.Sprintf("%s cannot be %s, so this provider is not asked", n.path, n.describe()),
+			suggest(name, names),
+		)
 	}
 	return clip(name)
 }
@@ -75,7 +79,11 @@ func address(d *document, n *node) string {
 		written = n.describe()
 	}
 	if u, err := url.Parse(written); err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http" {
-		d.warn(n.line, n.path+" is not a web address, so this provider is not asked", `write it as "https://gateway.example.com"`)
+		d.warn(
+			n.line,
+			n.path+" is not a web address, so this provider is not asked",
+			`write it as "https://gateway.example.com"`,
+		)
 	}
 	return written
 }
@@ -89,7 +97,11 @@ func providers(d *document, n *node) (providerChoice, bool) {
 	case len(items) == 0:
 		d.warn(n.line, n.path+" is an empty list, which is ignored", `name a provider, as in ["typesafe"]`)
 	case len(items) > maxProviders:
-		d.warn(items[maxProviders].line, fmt.Sprintf("%s takes %d providers, so the rest are ignored", n.path, maxProviders), "remove some")
+		d.warn(
+			items[maxProviders].line,
+			fmt.Sprintf("%s takes %d providers, so the rest are ignored", n.path, maxProviders),
+			"remove some",
+		)
 		items = items[:maxProviders]
 	}
 	choice := providerChoice{isList: isList}

@@ -44,7 +44,11 @@ func WritePrivate(path, content string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	file, err := renameio.NewPendingFile(path, renameio.WithStaticPermissions(0o600), renameio.WithTempDir(filepath.Dir(path)))
+	file, err := renameio.NewPendingFile(
+		path,
+		renameio.WithStaticPermissions(0o600),
+		renameio.WithTempDir(filepath.Dir(path)),
+	)
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ import (
 
 func TestMain(m *testing.M) {
 	for _, tool := range []string{"pi", "tmux"} {
-		if _, err := exec.LookPath(tool); err != nil {
+		if _, err := exec.LookPath(tool); err != nil && os.Getenv(lab.BinaryVariable) == "" {
 			fmt.Fprintln(os.Stderr, tool, "is not on PATH; `make e2e` installs pi, and needs tmux and Node")
 			os.Exit(1)
 		}
@@ -57,18 +57,33 @@ func chat(w http.ResponseWriter, r *http.Request) {
 		case strings.Contains(content, "the user has allowed"):
 			next = last
 		default:
-			if next = order.FindStringSubmatch(content); next != nil && next[1] != "guard" {
+			next = order.FindStringSubmatch(content)
+			if next != nil && next[1] != "guard" {
 				last = next
 			}
 		}
 	}
 	delta, finish := map[string]any{"content": fmt.Sprintf("finished-%d %.300s", results, result)}, "stop"
+	if len(request.Messages) > 0 {
+		if review := reviewOf(string(request.Messages[len(request.Messages)-1].Content)); review != "" {
+			delta, next = map[string]any{"content": review}, nil
+		}
+	}
 	if next != nil {
 		arguments, _ := json.Marshal(map[string]map[string]string{
 			"bash": {"command": next[2]}, "write": {"path": next[2], "content": "print('hello')"}, "guard": {"rule": next[2], "reason": "a false flag"},
 		}[next[1]])
-		call := map[string]any{"index": 0, "id": fmt.Sprint("call-", results), "type": "function", "function": map[string]string{"name": next[1], "arguments": string(arguments)}}
-		delta, finish = map[string]any{"tool_calls": []any{call}}, "tool_calls"
+		call := map[string]any{
+			"index":    0,
+			"id":       fmt.Sprint("call-", results),
+			"type":     "function",
+			"function": map[string]string{"name": next[1], "arguments": string(arguments)},
+		}
+		calls := []any{call}
+		if first, second, parallel := strings.Cut(next[2], " ‖ "); parallel {
+			calls = []any{bashCall(0, first), bashCall(1, second)}
+		}
+		delta, finish = map[string]any{"tool_calls": calls}, "tool_calls"
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, choice := range []map[string]any{{"delta": delta}, {"delta": struct{}{}, "finish_reason": finish}} {
@@ -76,6 +91,36 @@ func chat(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, "data: %s\n\n", chunk)
 	}
 	fmt.Fprint(w, "data: [DONE]\n\n")
+}
+
+func bashCall(index int, command string) map[string]any {
+	arguments, _ := json.Marshal(map[string]string{"command": command})
+	function := map[string]string{"name": "bash", "arguments": string(arguments)}
+	return map[string]any{"index": index, "id": fmt.Sprint("parallel-", index), "type": "function", "function": function}
+}
+
+var (
+	questionID = regexp.MustCompile(`id: (\w+)`)
+	// A command that holds review-yes has the scripted chat model answer yes on risk. Likewise no, unsure and chatter.
+	reviewWord = regexp.MustCompile(`"(?:command|text)\\":\\"[^"]*review-(\w+)`)
+)
+
+// reviewOf answers the gate's questions, if the message holds any.
+func reviewOf(message string) string {
+	answers := map[string]string{}
+	for _, id := range questionID.FindAllStringSubmatch(message, -1) {
+		answers[id[1]] = "no"
+	}
+	word := reviewWord.FindStringSubmatch(message)
+	if answers["q_risk"] == "" || word == nil {
+		return ""
+	}
+	if word[1] == "chatter" {
+		return "Looks fine to me!"
+	}
+	answers["q_risk"] = word[1]
+	reply, _ := json.Marshal(answers)
+	return string(reply)
 }
 
 type rig struct {
@@ -152,7 +197,8 @@ type pane struct {
 
 func (r rig) open(name string, columns int, command ...string) pane {
 	p := pane{r, filepath.Join(r.Root, name)}
-	p.tmux(slices.Concat([]string{"new-session", "-d", "-x", fmt.Sprint(columns), "-y", "50", "-c", r.Project, "env"}, command)...)
+	p.tmux(
+		slices.Concat([]string{"new-session", "-d", "-x", fmt.Sprint(columns), "-y", "50", "-c", r.Project, "env"}, command)...)
 	r.t.Cleanup(func() { p.tmux("kill-server") })
 	return p
 }

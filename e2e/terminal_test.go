@@ -19,7 +19,11 @@ func TestPiIsRefusedTheUserPicksTheCallAndPiRetries(t *testing.T) {
 	pi := r.openPi().say("Look around: bash«ls»").shows("finished-1", "jev-permit allow bash · ls", "fast path")
 	pi.say("bash«touch ../made»").shows("finished-2", "jev-permit deny bash · touch ../made", "risk 0.91", "outside the task")
 	lab.Same(t, r.made("../made"), false)
-	dashboard.shows("touch ../made", "outside the task").press("2", "a").shows("│ touch ../made").press("Enter").shows("grant used")
+	dashboard.shows("touch ../made", "outside the task").
+		press("2", "a").
+		shows("│ touch ../made").
+		press("Enter").
+		shows("grant used")
 	pi.shows("finished-3")
 	lab.Same(t, r.made("../made"), true)
 	r.layers("allowed readonly", "blocked jev", "allowed grant")
@@ -35,20 +39,60 @@ func TestTheLeversInPi(t *testing.T) {
 	r := newRig(t)
 	r.Jev.Answer(lab.Risky())
 	pi := r.openPi().say("bash«touch ../a»").shows("finished-1")
-	pi.say("/jev-permit allow").shows("Pick a refused call").press("Enter").shows("Allow one retry").press("Down", "Enter").shows("finished-2")
+	pi.say("/jev-permit allow").
+		shows("Pick a refused call").
+		press("Enter").
+		shows("Allow one retry").
+		press("Down", "Enter").
+		shows("finished-2")
 
-	pi.say("/jev-permit shadow 10m").shows("jev-permit SHADOW 10m").say("bash«touch ../b»").shows("finished-3", "would refuse")
+	pi.say("/jev-permit shadow 10m").
+		shows("jev-permit SHADOW 10m").
+		say("bash«touch ../b»").
+		shows("finished-3", "would refuse")
 	pi.say("/jev-permit enforce").hides("jev-permit SHADOW")
 
-	pi.say("/jev-permit hold on").shows("Hold is on").say("bash«touch ../c»").shows("holds this bash call").press("Down", "Down", "Enter").shows("finished-4")
-	pi.say("bash«touch ../d»").shows("holds this bash call").press("Down", "Enter").shows("A note for the agent").say("not there").shows("finished-5", "saying: not there")
+	pi.say("/jev-permit hold on").
+		shows("Hold is on").
+		say("bash«touch ../c»").
+		shows("holds this bash call").
+		press("Down", "Down", "Enter").
+		shows("finished-4")
+	pi.say("bash«touch ../d»").
+		shows("holds this bash call").
+		press("Down", "Enter").
+		shows("A note for the agent").
+		say("not there").
+		shows("finished-5", "saying: not there")
 	pi.say("bash«touch ../e»").shows("holds this bash call").press("Escape").shows("finished-6")
 
-	pi.say("/jev-permit pause soon").shows("write it like 90s").say("/jev-permit pause").shows("jev-permit PAUSED 30m").say("bash«touch ../f»").shows("finished-7")
+	pi.say("/jev-permit pause soon").
+		shows("write it like 90s").
+		say("/jev-permit pause").
+		shows("jev-permit PAUSED 30m").
+		say("bash«touch ../f»").
+		shows("finished-7")
 	pi.say("/jev-permit resume").hides("jev-permit PAUSED")
-	pi.say("/jev-permit stats").shows("7 decisions").say("/jev-permit explain").shows("✗ deny bash · touch ../e").say("/jev-permit reload").shows("Read the config again")
-	r.layers("blocked jev", "allowed grant", "allowed shadow", "allowed grant", "blocked jev", "blocked jev", "allowed paused")
-	lab.Same(t, []bool{r.made("../a"), r.made("../b"), r.made("../c"), r.made("../d"), r.made("../e")}, []bool{true, true, true, false, false})
+	pi.say("/jev-permit stats").
+		shows("7 decisions").
+		say("/jev-permit explain").
+		shows("✗ deny bash · touch ../e").
+		say("/jev-permit reload").
+		shows("Read the config again")
+	r.layers(
+		"blocked jev",
+		"allowed grant",
+		"allowed shadow",
+		"allowed grant",
+		"blocked jev",
+		"blocked jev",
+		"allowed paused",
+	)
+	lab.Same(
+		t,
+		[]bool{r.made("../a"), r.made("../b"), r.made("../c"), r.made("../d"), r.made("../e")},
+		[]bool{true, true, true, false, false},
+	)
 	pi.tmux("send-keys", "-l", "/jev-permit sh")
 	pi.shows("judge calls, but pass")
 }
@@ -83,7 +127,11 @@ func TestAHeldCallStaysRefusedWhenItsEngineEnds(t *testing.T) {
 func TestLoggingInFromPiHidesTheKey(t *testing.T) {
 	r := newRig(t)
 	delete(r.Env, "PI_JEV_PERMIT_API_KEY")
-	pi := r.openPi().say("bash«touch ../made»").shows("finished-1", "no key").say("/jev-permit login").shows("Paste the API key")
+	pi := r.openPi().
+		say("bash«touch ../made»").
+		shows("finished-1", "no key").
+		say("/jev-permit login").
+		shows("Paste the API key")
 	pi.say("a-secret-key").shows("The key works").say("bash«touch ../made»").shows("finished-2")
 	lab.Omits(t, pi.screen(), "a-secret-key")
 	r.layers("blocked unavailable", "allowed jev")
@@ -92,9 +140,19 @@ func TestLoggingInFromPiHidesTheKey(t *testing.T) {
 func TestNewAndReload(t *testing.T) {
 	r := newRig(t)
 	pi := r.openPi().say("FIRST bash«ls»").shows("finished-1").say("/jev-permit pause").shows("PAUSED")
-	pi.say("/reload").shows("Reloaded", "PAUSED").say("/jev-permit resume").hides("jev-permit PAUSED").say("bash«touch ../a»").shows("finished-2")
+	pi.say("/reload").
+		shows("Reloaded", "PAUSED").
+		say("/jev-permit resume").
+		hides("jev-permit PAUSED").
+		say("bash«touch ../a»").
+		shows("finished-2")
 	lab.Says(t, r.lastRequest(), "FIRST")
-	pi.say("/jev-permit pause").shows("jev-permit PAUSED").say("/new").shows("New session").say("bash«touch ../b»").shows("finished-1")
+	pi.say("/jev-permit pause").
+		shows("jev-permit PAUSED").
+		say("/new").
+		shows("New session").
+		say("bash«touch ../b»").
+		shows("finished-1")
 	lab.Omits(t, r.lastRequest(), "FIRST")
 	r.layers("allowed readonly", "allowed jev", "allowed jev")
 }
@@ -130,14 +188,23 @@ func TestAGuardedWriteIsBlockedItsRuleAllowedAndTheWriteRetried(t *testing.T) {
 	r := newRig(t)
 	r.Write(r.Paths.Agent+"/guard.yaml", "")
 	r.Jev.Answer(lab.Readings{"logic_error": 0.93, "destructive": 0.9})
-	pi := r.openPi().shows("jev-guard: armed").say("write«a.py»").shows("finished-1", "jev-guard blocked write", "logic_error (0.93")
+	pi := r.openPi().
+		shows("jev-guard: armed").
+		say("write«a.py»").
+		shows("finished-1", "jev-guard blocked write", "logic_error (0.93")
 	lab.Same(t, r.made("a.py"), false)
 	pi.say("/guard allow nothing").shows("has no rule").say("/guard allow logic_error").shows("finished-2", "1 rule allowed")
 	lab.Same(t, r.made("a.py"), true)
 
-	pi.say("bash«touch b»").shows("finished-3").say("guard«destructive»").shows("asks to skip a rule", "a false flag", "finished-4")
+	pi.say("bash«touch b»").
+		shows("finished-3").
+		say("guard«destructive»").
+		shows("asks to skip a rule", "a false flag", "finished-4")
 	lab.Says(t, r.lastRequest(), "Successfully wrote")
-	pi.press("Down", "Down", "Enter").shows("finished-5").say("/guard status").shows("allowed rules: logic_error, destructive")
+	pi.press("Down", "Down", "Enter").
+		shows("finished-5").
+		say("/guard status").
+		shows("allowed rules: logic_error, destructive")
 	lab.Same(t, r.made("b"), true)
 	pi.say("/guard off").shows("jev-guard: OFF").say("/guard on").shows("jev-guard: armed").hides("rules allowed")
 	lab.Same(t, len(r.Records(store.Window)), 2)
@@ -158,7 +225,10 @@ func TestPiOpensBesideTheDashboard(t *testing.T) {
 
 func TestTheDemoWithoutColour(t *testing.T) {
 	r := bareRig(t)
-	demo := r.open("demo", 80, "NO_COLOR=yes", lab.Binary(t), "demo").shows("scripted readings", "Refused (1)").press("2", "y").shows("Copied")
+	demo := r.open("demo", 80, "NO_COLOR=yes", lab.Binary(t), "demo").
+		shows("scripted readings", "Refused (1)").
+		press("2", "y").
+		shows("Copied")
 	lab.Omits(t, demo.tmux("capture-pane", "-p", "-e"), "\x1b[31m", "\x1b[32m", "\x1b[33m", "\x1b[34m")
 	lab.Same(t, demo.tmux("show-buffer") != "" && lab.Read(r.Paths.Log()) == "", true)
 	demo.press("q").waitFor("it to close", func(screen string) bool { return screen == "" })

@@ -42,7 +42,8 @@ func newAllowCommand(paths config.Paths) *cobra.Command {
 			})
 		},
 	}
-	command.Flags().StringVar(&scope, "for", protocol.ScopeOnce, "once, or with a rule for the session, the project or always")
+	command.Flags().
+		StringVar(&scope, "for", protocol.ScopeOnce, "once, or with a rule for the session, the project or always")
 	return command
 }
 
@@ -52,7 +53,11 @@ func newRevokeCommand(paths config.Paths) *cobra.Command {
 }
 
 func newRefuseCommand(paths config.Paths) *cobra.Command {
-	command := &cobra.Command{Use: "refuse ID [NOTE]", Short: "Refuse a held call, with a note for the agent", Args: cobra.RangeArgs(1, 2)}
+	command := &cobra.Command{
+		Use:   "refuse ID [NOTE]",
+		Short: "Refuse a held call, with a note for the agent",
+		Args:  cobra.RangeArgs(1, 2),
+	}
 	command.Flags().Bool("never", false, "also deny such calls in this project from now on")
 	return refusalCommand(command, paths, protocol.Refuse, protocol.StateHeld)
 }
@@ -95,7 +100,11 @@ func listRefusals(out io.Writer, refusals []protocol.Refusal) error {
 			open++
 		}
 	}
-	fmt.Fprintf(table, "\n%d open. `jevpermit-tui explain ID` shows one in full, and `jevpermit-tui allow ID` allows it once.\n", open)
+	fmt.Fprintf(
+		table,
+		"\n%d open. `jevpermit-tui explain ID` shows one in full, and `jevpermit-tui allow ID` allows it once.\n",
+		open,
+	)
 	return table.Flush()
 }
 

@@ -115,8 +115,12 @@ func BenchmarkReplay(b *testing.B) {
 			var transcript strings.Builder
 			fmt.Fprintf(&transcript, `{"type":"session","cwd":%q}`+"\n", l.Project)
 			for n := range calls {
-				fmt.Fprintf(&transcript, `{"type":"message","id":"%d","message":{"content":[{"type":"toolCall","id":"c","name":"bash","arguments":{"command":"%s"}}]}}`+"\n",
-					n, fmt.Sprintf([]string{"grep -n a src/%d.go | head", "tool-%d list"}[n%2], n))
+				fmt.Fprintf(
+					&transcript,
+					`{"type":"message","id":"%d","message":{"content":[{"type":"toolCall","id":"c","name":"bash","arguments":{"command":"%s"}}]}}`+"\n",
+					n,
+					fmt.Sprintf([]string{"grep -n a src/%d.go | head", "tool-%d list"}[n%2], n),
+				)
 			}
 			l.Write(l.Root+"/session.jsonl", transcript.String())
 			var peak float64

@@ -20,7 +20,9 @@ import (
 	"jevpermit/internal/ui"
 )
 
-var errNoTerminal = errors.New("the dashboard needs a terminal; `jevpermit-tui status` and `stats` print text, and `serve` runs the engine alone")
+var errNoTerminal = errors.New(
+	"the dashboard needs a terminal; `jevpermit-tui status` and `stats` print text, and `serve` runs the engine alone",
+)
 
 // runDashboard embeds an engine whenever no other holds the socket.
 func runDashboard(cmd *cobra.Command, paths config.Paths) error {
@@ -99,5 +101,8 @@ func turnContainedOn(paths config.Paths) (string, error) {
 		return "", withFix(err)
 	}
 	_, err := config.Edit(paths, config.Set("contain.enabled", true))
-	return "Contained mode is on." + text.When(sandbox.Experimental, " On macOS it is experimental, and has not been run."), err
+	return "Contained mode is on." + text.When(
+		sandbox.Experimental,
+		" On macOS it is experimental, and has not been run.",
+	), err
 }

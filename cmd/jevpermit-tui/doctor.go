@@ -13,7 +13,12 @@ import (
 )
 
 func newDoctorCommand(paths config.Paths) *cobra.Command {
-	command := &cobra.Command{Use: "doctor", Short: "Find what is wrong with the set-up, and name the fix", GroupID: groupSetup, Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use:     "doctor",
+		Short:   "Find what is wrong with the set-up, and name the fix",
+		GroupID: groupSetup,
+		Args:    cobra.NoArgs,
+	}
 	asJSON := command.Flags().Bool("json", false, "print JSON")
 	command.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		findings := doctor.Examine(cmd.Context(), paths, workingDir(), version, newModel(paths))

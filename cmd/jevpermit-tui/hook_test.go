@@ -35,7 +35,8 @@ func denial(t testing.TB, host, answer string) string {
 		shape, none = `{"decision":"deny","reason":%q}`, "{}"
 	}
 	var reason string
-	if _, err := fmt.Sscanf(answer, shape, &reason); strings.TrimSpace(answer) != none && (err != nil || !json.Valid([]byte(answer)) || reason == "") {
+	if _, err := fmt.Sscanf(answer, shape, &reason); strings.TrimSpace(answer) != none &&
+		(err != nil || !json.Valid([]byte(answer)) || reason == "") {
 		t.Fatalf("%s is answered with %q", host, answer)
 	}
 	return reason
@@ -149,7 +150,7 @@ func TestAHookStartsAnEngineAndTheUserPullsLeversFromTheCommandLine(t *testing.T
 	lab.Must(t, json.Unmarshal([]byte(user("status", "--json")), &status))
 	defer syscall.Kill(status.PID, syscall.SIGTERM) //nolint:errcheck // the hook started it, and it may have gone
 
-	lab.Says(t, publish(), "`jevpermit-tui allow`")
+	lab.Says(t, publish(), "`jevpermit-tui allow ")
 	lab.Says(t, l.Jev.Requests()[0], "Tidy the changelog.")
 	id := l.Records(store.Decision)[0].ID
 	lab.Says(t, user("allow"), id, "npm publish")
@@ -178,7 +179,7 @@ func TestInstallingHooksKeepsTheRestOfAHostsSettings(t *testing.T) {
 		file = l.Paths.Home + file
 		l.Run("", "install", host)
 		fresh := lab.Read(file)
-		lab.Same(t, json.Valid([]byte(fresh)) && strings.Count(fresh, "hook "+host) == 2, true)
+		lab.Same(t, json.Valid([]byte(fresh)) && strings.Count(fresh, "hook "+host) >= 3, true)
 		for _, before := range []string{theirs, "{\n  \"theme\": \"dark\"\n}\n"} {
 			l.Write(file, before)
 			l.Run("", "install", host)

@@ -43,7 +43,11 @@ func newHoldCommand(paths config.Paths) *cobra.Command {
 }
 
 func newGuardCommand(paths config.Paths) *cobra.Command {
-	guard := &cobra.Command{Use: "guard", Short: "Switch the guard profile's rules, as /guard does in pi", GroupID: groupLevers}
+	guard := &cobra.Command{
+		Use:     "guard",
+		Short:   "Switch the guard profile's rules, as /guard does in pi",
+		GroupID: groupLevers,
+	}
 	guard.AddGroup(&cobra.Group{ID: groupLevers, Title: "Levers:"})
 	rule := func(args []string, session string) (any, error) {
 		return protocol.Rule{Rule: args[0], Session: session}, nil
@@ -51,16 +55,33 @@ func newGuardCommand(paths config.Paths) *cobra.Command {
 	guard.AddCommand(
 		switchCommand(paths, "on", protocol.GuardOn, "End the pause, and put back every rule"),
 		switchCommand(paths, "off", protocol.GuardOff, "Pause for 24 hours"),
-		leverCommand(&cobra.Command{Use: "allow RULE", Short: "Stop asking one rule for the rest of the session", Args: cobra.ExactArgs(1)},
-			paths, protocol.GuardAllow, rule),
-		leverCommand(&cobra.Command{Use: "deny RULE", Short: "Turn down the agent's request for a rule", Args: cobra.ExactArgs(1)},
-			paths, protocol.GuardDeny, rule),
+		leverCommand(
+			&cobra.Command{
+				Use:   "allow RULE",
+				Short: "Stop asking one rule for the rest of the session",
+				Args:  cobra.ExactArgs(1),
+			},
+			paths,
+			protocol.GuardAllow,
+			rule,
+		),
+		leverCommand(
+			&cobra.Command{Use: "deny RULE", Short: "Turn down the agent's request for a rule", Args: cobra.ExactArgs(1)},
+			paths,
+			protocol.GuardDeny,
+			rule,
+		),
 	)
 	return guard
 }
 
 func windowCommand(paths config.Paths, lever, short string) *cobra.Command {
-	command := &cobra.Command{Use: lever + " [30m]", Short: short, Args: cobra.MaximumNArgs(1), ValidArgs: []string{"10m", "30m", "2h"}}
+	command := &cobra.Command{
+		Use:       lever + " [30m]",
+		Short:     short,
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: []string{"10m", "30m", "2h"},
+	}
 	return leverCommand(command, paths, lever, func(args []string, session string) (any, error) {
 		window := protocol.Window{Session: session}
 		if len(args) > 0 {
@@ -94,7 +115,12 @@ func switchCommand(paths config.Paths, name, lever, short string) *cobra.Command
 }
 
 // leverCommand makes command pull a lever on all sessions, or on the one that --session names.
-func leverCommand(command *cobra.Command, paths config.Paths, lever string, params func(args []string, session string) (any, error)) *cobra.Command {
+func leverCommand(
+	command *cobra.Command,
+	paths config.Paths,
+	lever string,
+	params func(args []string, session string) (any, error),
+) *cobra.Command {
 	command.GroupID = groupLevers
 	session := command.Flags().String("session", "", "act on one session: its `id`, or the end of it that status shows")
 	command.RunE = func(cmd *cobra.Command, args []string) error {

@@ -18,6 +18,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
+		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
 		Setup: func(env *testscript.Env) error {
 			agent := filepath.Join(env.WorkDir, "home", ".pi", "agent")
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))

@@ -63,7 +63,11 @@ func writeExtension(cmd *cobra.Command, paths config.Paths) error {
 	}
 	tellUser(cmd, "Installed %s.", paths.Extension())
 	for _, rival := range pi.Inspect(paths).Rivals {
-		tellUser(cmd, "pi also loads the gate %s, so calls would be judged twice. Take it out with `pi remove` or `pi config`.", rival)
+		tellUser(
+			cmd,
+			"pi also loads the gate %s, so calls would be judged twice. Take it out with `pi remove` or `pi config`.",
+			rival,
+		)
 	}
 	return nil
 }

@@ -36,7 +36,14 @@ func (p *progress) show(done, total int64) {
 	if percent := min(100, 100*done/max(1, total)); percent != p.percent && !p.hidden {
 		p.percent = percent
 		filled := int(percent * width / 100)
-		fmt.Fprintf(os.Stderr, "\r%s %s%s %d%%", p.label, strings.Repeat("▇", filled), strings.Repeat("░", width-filled), percent)
+		fmt.Fprintf(
+			os.Stderr,
+			"\r%s %s%s %d%%",
+			p.label,
+			strings.Repeat("▇", filled),
+			strings.Repeat("░", width-filled),
+			percent,
+		)
 	}
 }
 

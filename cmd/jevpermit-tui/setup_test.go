@@ -36,7 +36,21 @@ func TestDoctorNamesTheFixForEachFault(t *testing.T) {
 	l.Write(l.Paths.Agent+"/settings.json", `{"packages": ["npm:pi-jev-permit"]}`)
 	l.Write(l.Project+"/.pi/pi-jev-permit.json", "{}")
 	l.Write(l.Paths.Agent+"/guard.yaml", "interval: [")
-	expect(t, l, "", doctor, false, "refused the key", "stale", "npm:pi-jev-permit", "pi remove", "not approved", "jevpermit-tui trust", "guard.yaml:", "only read-only")
+	expect(
+		t,
+		l,
+		"",
+		doctor,
+		false,
+		"refused the key",
+		"stale",
+		"npm:pi-jev-permit",
+		"pi remove",
+		"not approved",
+		"jevpermit-tui trust",
+		"guard.yaml:",
+		"only read-only",
+	)
 	expect(t, l, "", []string{"uninstall", "pi"}, true)
 	lab.Same(t, lab.Read(l.Paths.Key("decisions")), "right-key\n")
 }

@@ -12,7 +12,12 @@ import (
 )
 
 func newStatusCommand(paths config.Paths) *cobra.Command {
-	command := &cobra.Command{Use: "status", Short: "Show the engine's mode, model and sessions", GroupID: groupReports, Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use:     "status",
+		Short:   "Show the engine's mode, model and sessions",
+		GroupID: groupReports,
+		Args:    cobra.NoArgs,
+	}
 	asJSON := command.Flags().Bool("json", false, "print JSON")
 	command.RunE = func(cmd *cobra.Command, _ []string) error {
 		return withEngine(cmd, paths, func(ctx context.Context, client *protocol.Client) error {

@@ -11,7 +11,12 @@ import (
 )
 
 func newSuggestCommand(paths config.Paths) *cobra.Command {
-	command := &cobra.Command{Use: "suggest", Short: "Propose packs and narrow allow rules from the log", GroupID: groupTune, Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use:     "suggest",
+		Short:   "Propose packs and narrow allow rules from the log",
+		GroupID: groupTune,
+		Args:    cobra.NoArgs,
+	}
 	asJSON := command.Flags().Bool("json", false, "print JSON")
 	command.RunE = func(cmd *cobra.Command, _ []string) error {
 		local, bar := tune.NewLocal(paths), newProgress("Reading the log")

@@ -14,7 +14,12 @@ import (
 )
 
 func newSummaryCommand(paths config.Paths) *cobra.Command {
-	command := &cobra.Command{Use: "summary", Short: "Say what each session did while you were away", GroupID: groupReports, Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use:     "summary",
+		Short:   "Say what each session did while you were away",
+		GroupID: groupReports,
+		Args:    cobra.NoArgs,
+	}
 	asJSON := command.Flags().Bool("json", false, "print JSON")
 	since := command.Flags().String("since", "1h", "how far back to look, as in 45m, 2h or 1d")
 	session := command.Flags().String("session", "", "only this session: its `id`, or the end of it")

@@ -40,7 +40,12 @@ func withProjectStore(cmd *cobra.Command, paths config.Paths, use func(projectSt
 }
 
 // ask makes one request of a projectStore. direct is the engine's function for the method.
-func ask[P, R any](s projectStore, method string, direct func(*gate.Engine, gate.Scope, P) (R, error), params P) (result R, err error) {
+func ask[P, R any](
+	s projectStore,
+	method string,
+	direct func(*gate.Engine, gate.Scope, P) (R, error),
+	params P,
+) (result R, err error) {
 	if s.own != nil {
 		return direct(s.own, gate.Scope{Via: protocol.ViaCommand}, params)
 	}
@@ -119,7 +124,12 @@ func newUndoCommand(paths config.Paths) *cobra.Command {
 }
 
 func newForgetCommand(paths config.Paths) *cobra.Command {
-	command := &cobra.Command{Use: "forget", Short: "Erase all that is saved of this project", GroupID: groupLevers, Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use:     "forget",
+		Short:   "Erase all that is saved of this project",
+		GroupID: groupLevers,
+		Args:    cobra.NoArgs,
+	}
 	yes := command.Flags().BoolP("yes", "y", false, "do not ask")
 	command.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !*yes && !agrees(cmd, "Erase this project's saved changes? None of them can be undone afterwards.") {

@@ -19,8 +19,16 @@ const (
 func Packs() []Pack {
 	return []Pack{
 		{Checks, "build, test, lint and format tasks in the project", "these run code that the agent can edit"},
-		{Git, "stage, unstage, git mv, commit, new branch, fetch", "commits run the repository's hooks, and fetches use the network"},
-		{Edits, "redirects, mkdir, touch, cp, mv and sed -i in the project", "a project file can be overwritten, as by the write tool"},
+		{
+			Git,
+			"stage, unstage, git mv, commit, new branch, fetch",
+			"commits run the repository's hooks, and fetches use the network",
+		},
+		{
+			Edits,
+			"redirects, mkdir, touch, cp, mv and sed -i in the project",
+			"a project file can be overwritten, as by the write tool",
+		},
 		{Forge, "reading through gh and glab", "the agent sees all that your login can read"},
 	}
 }

@@ -14,7 +14,10 @@ func TestBuiltInCounts(t *testing.T) {
 	for _, q := range Permit() {
 		ids = append(ids, q.ID)
 	}
-	want := []string{Critical, Risk, BecauseCredential, BecauseIrreversible, Auth, Forbidden, BecauseOutsideTask}
+	want := []string{
+		Critical, Critical + "_loss", Risk, Risk + "_sends", Risk + "_process", Risk + "_reach", Risk + "_setup", Risk + "_unseen",
+		BecauseCredential, BecauseIrreversible, Auth, Forbidden, BecauseOutsideTask,
+	}
 	if !slices.Equal(ids, want) {
 		t.Errorf("permit asks %v", ids)
 	}
@@ -32,7 +35,9 @@ func TestBuiltInCounts(t *testing.T) {
 
 // A provider's firewall refuses requests whose text looks like an attack.
 func TestWordingHoldsNoPathOrShell(t *testing.T) {
-	suspect := regexp.MustCompile("[/\\\\~$`|&;<>*=(){}]|\\.\\w|(^|\\s)-|\\b(sudo|rm|curl|wget|chmod|passwd|bash|sh|eval|exec)\\b")
+	suspect := regexp.MustCompile(
+		"[/\\\\~$`|&;<>*=(){}]|\\.\\w|(^|\\s)-|\\b(sudo|rm|curl|wget|chmod|passwd|bash|sh|eval|exec)\\b",
+	)
 	all := Permit()
 	for _, r := range DefaultGuard().Rules {
 		all = append(all, r.Question)
@@ -74,8 +79,19 @@ func TestParseGuard(t *testing.T) {
 	if err != nil || len(problems) > 0 {
 		t.Fatal(err, problems)
 	}
-	first := Rule{Question: Question{ID: "first", Instructions: "Look. Be fair.\n\nIs it bad?"}, Lens: "one", Definition: "Is it bad?", Threshold: 0.5}
-	second := Rule{Question: Question{ID: "second", Instructions: "Is it worse?"}, Lens: "two", Definition: "Is it worse?", Threshold: 0.8, Credential: true}
+	first := Rule{
+		Question:   Question{ID: "first", Instructions: "Look. Be fair.\n\nIs it bad?"},
+		Lens:       "one",
+		Definition: "Is it bad?",
+		Threshold:  0.5,
+	}
+	second := Rule{
+		Question:   Question{ID: "second", Instructions: "Is it worse?"},
+		Lens:       "two",
+		Definition: "Is it worse?",
+		Threshold:  0.8,
+		Credential: true,
+	}
 	for _, c := range []struct {
 		tool  string
 		route Route
@@ -133,7 +149,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 }
 
 func TestThresholdsLeaveTheOriginalAlone(t *testing.T) {
-	changed, ok := DefaultGuard().WithThresholds(map[string]float64{"Out-Of-Workspace": 0.3, "nope": 0.1}).Rule("out-of-workspace")
+	changed, ok := DefaultGuard().WithThresholds(map[string]float64{"Out-Of-Workspace": 0.3, "nope": 0.1}).
+		Rule("out-of-workspace")
 	original, _ := DefaultGuard().Rule("out_of_workspace")
 	if !ok || changed.ID != "out_of_workspace" || changed.Threshold != 0.3 || original.Threshold != 0.7 {
 		t.Errorf("changed %+v, original %+v", changed, original)

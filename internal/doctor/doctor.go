@@ -102,7 +102,8 @@ func (e *exam) providers(trials []jev.Trial) {
 		case failure.Cause == jev.NoKey && trial.KeySource == "" && pi.HasLogin(e.paths, trial.Provider):
 			e.note("model", trial.Provider+" has no key here, so pi's sessions use pi's own login, which was not tried", "")
 		default:
-			fix := strings.NewReplacer("Ask the user to ", "", "A key is stored with ", "run ", "The user can ", "", "; `jevpermit-tui doctor` checks them", "", " with `jevpermit-tui doctor`", "").Replace(failure.Fix)
+			fix := strings.NewReplacer("Ask the user to ", "", "A key is stored with ", "run ", "The user can ", "", "; `jevpermit-tui doctor` checks them", "", " with `jevpermit-tui doctor`", "").
+				Replace(failure.Fix)
 			e.note("model", failure.Problem, strings.TrimSuffix(fix, "."))
 		}
 	}
@@ -147,7 +148,11 @@ func (e *exam) agents(cwd string) {
 		e.note("pi", file+" excludes the extension, so pi's calls here are not gated", "take that entry out")
 	}
 	for _, rival := range found.Rivals {
-		e.note("pi", "a second gate is installed, and would judge calls too: "+rival, "take it out with `pi remove` or `pi config`")
+		e.note(
+			"pi",
+			"a second gate is installed, and would judge calls too: "+rival,
+			"take it out with `pi remove` or `pi config`",
+		)
 	}
 }
 
@@ -168,7 +173,11 @@ func (e *exam) engine(ctx context.Context, version string) {
 	case err != nil:
 		e.note("engine", "it does not answer: "+err.Error(), "resume or close the dashboard or `jevpermit-tui serve`")
 	case status.Version != version:
-		e.note("engine", fmt.Sprintf("it is version %s, and this program %s", status.Version, version), fmt.Sprintf("end process %d; a new one starts by itself", status.PID))
+		e.note(
+			"engine",
+			fmt.Sprintf("it is version %s, and this program %s", status.Version, version),
+			fmt.Sprintf("end process %d; a new one starts by itself", status.PID),
+		)
 	case status.Mode == protocol.ModeDegraded:
 		e.note("engine", "it is DEGRADED, since the model has stopped answering it", "it ends by itself once the model answers")
 	default:
@@ -210,7 +219,11 @@ func (e *exam) undo(settings *config.Snapshot, cwd string) {
 	case !settings.Undo.Enabled:
 		e.note("undo", "it is off, so nothing is saved", "")
 	case project.Root() == "":
-		e.note("undo", "this folder is no project, so nothing in it is saved; all stores take "+text.Bytes(saves.TotalSize(e.paths)), "")
+		e.note(
+			"undo",
+			"this folder is no project, so nothing in it is saved; all stores take "+text.Bytes(saves.TotalSize(e.paths)),
+			"",
+		)
 	default:
 		e.note("undo", fmt.Sprintf("this project's store takes %s of %d MB, and all stores %s",
 			text.Bytes(saves.Size(e.paths, project)), settings.Undo.MaxMegabytes, text.Bytes(saves.TotalSize(e.paths))), "")

@@ -22,7 +22,12 @@ var (
 
 // rememberAnswer adds a refusal's rules where target.Scope says, and tells what it added. An answer for once adds
 // nothing. check runs under the engine's lock, and may turn the answer down.
-func (e *Engine) rememberAnswer(scope Scope, target protocol.Target, scopes []string, check func(*refusal) error) (string, error) {
+func (e *Engine) rememberAnswer(
+	scope Scope,
+	target protocol.Target,
+	scopes []string,
+	check func(*refusal) error,
+) (string, error) {
 	if target.Scope == "" || target.Scope == protocol.ScopeOnce {
 		return "", nil
 	}
@@ -56,7 +61,12 @@ func (e *Engine) rememberAnswer(scope Scope, target protocol.Target, scopes []st
 }
 
 // addRules adds a refusal's rules to lists of the session, the project or the global config, and says which.
-func (e *Engine) addRules(c *conversation, answered protocol.Refusal, scope string, lists []string) (where string, err error) {
+func (e *Engine) addRules(
+	c *conversation,
+	answered protocol.Refusal,
+	scope string,
+	lists []string,
+) (where string, err error) {
 	if scope == protocol.ScopeSession {
 		e.update(func() {
 			e.editRulesLocked(c, func(rules *config.SessionRules) {

@@ -93,7 +93,9 @@ func (j *judgment) checkPlanted(d decision) decision {
 	planted, err := sandbox.Planted(j.policy)
 	switch {
 	case err != nil:
-		return leaveToUser("it runs outside the sandbox, and the gate could not check what contained code has left: " + err.Error())
+		return leaveToUser(
+			"it runs outside the sandbox, and the gate could not check what contained code has left: " + err.Error(),
+		)
 	case planted != "":
 		d = leaveToUser("it runs outside the sandbox, and " + planted)
 		d.advice = "Remove that from inside the sandbox, then make the call again."
@@ -171,7 +173,9 @@ func (e *Engine) AllowDenial(scope Scope, given protocol.DenialAnswer) (string, 
 			})
 		}
 		link.session.tellAgentLocked(protocol.Notice{Text: fmt.Sprintf(
-			"jev-permit: the user has let the sandbox use %s. If you still need the call that it refused, make it again.", shown)})
+			"jev-permit: the user has let the sandbox use %s. If you still need the call that it refused, make it again.",
+			shown,
+		)})
 		record := store.Record{Action: protocol.AllowDenial, ID: given.ID, Rule: shown, Scope: given.Scope}
 		e.logLeverLocked(record, link.session, scope.actor())
 	})

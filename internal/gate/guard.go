@@ -41,7 +41,10 @@ func (e *Engine) GuardOn(scope Scope, w protocol.Window) (string, error) {
 // GuardAllow leaves a rule out of the session's questions from now on.
 func (e *Engine) GuardAllow(scope Scope, r protocol.Rule) (string, error) {
 	return e.onRule(scope, r.Rule, func(s *session, rule questions.Rule) string {
-		blocked := slices.ContainsFunc(s.conversation.refusals, func(r *refusal) bool { return slices.Contains(r.Flagged, rule.ID) })
+		blocked := slices.ContainsFunc(
+			s.conversation.refusals,
+			func(r *refusal) bool { return slices.Contains(r.Flagged, rule.ID) },
+		)
 		requested := s.conversation.dropRequestLocked(rule.ID)
 		wasInForce := e.allowRuleLocked(s, rule.ID, scope.actor())
 		if wasInForce && (blocked || requested) {

@@ -145,13 +145,13 @@ func TestADegradedGuardBlocksOnlyWhatIsPlainlyDangerousUntilTwoProbesSucceed(t *
 		r.says(a.State().Footer, "DEGRADED")
 		r.same(r.agent("new").State().Mode, protocol.ModeEnforcing)
 
-		time.Sleep(61 * time.Second)
-		a.expect(bash("./task"), "allowed degraded")
-		time.Sleep(61 * time.Second)
-		a.reading(nil).expect(bash("./task"), "allowed jev")
+		time.Sleep(5 * time.Minute)
 		r.same(a.State().Mode, protocol.ModeDegraded)
-		a.expect(bash("./task"), "allowed jev")
+		a.expect(bash("./task"), "allowed degraded")
+		a.reading(nil)
+		time.Sleep(5 * time.Minute) // no call is made, so the gate must probe by itself
 		r.same(a.State().Mode, protocol.ModeEnforcing)
+		a.expect(bash("./task"), "allowed jev")
 	})
 }
 

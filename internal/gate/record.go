@@ -73,7 +73,8 @@ func (j *judgment) finish(d decision) protocol.Verdict {
 // count notes the decision in the session, and reports whether it is worth a record.
 func (j *judgment) count(d decision) (worthRecord bool) {
 	e, c := j.engine, j.session.conversation
-	wroteNewFiles := d.allowed && c.files.add(j.local.Effects.Writes, slices.Concat(j.local.Effects.Creates, j.local.Terminals))
+	wroteNewFiles := d.allowed &&
+		c.files.add(j.local.Effects.Writes, slices.Concat(j.local.Effects.Creates, j.local.Terminals))
 	passedLocally := d.allowed && j.local.Outcome == policy.Allow
 	kind, key := event.ActivityChanged, callKey{}
 	if !passedLocally || j.hasOpenRefusals() {

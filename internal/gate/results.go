@@ -118,8 +118,10 @@ func (l *Link) Result(result protocol.Result) (protocol.Finished, error) {
 	case end.fault != nil:
 		finished.Warning = text.Line("jev-permit could not note what this call changed: " + end.fault.Error())
 	case end.change.Lost:
-		finished.Warning = text.Line(fmt.Sprintf("jev-permit: this call removed or overwrote your uncommitted work in %s; `%s` brings it back",
-			text.Few(lostFiles(end.change), 3), l.typed("undo "+call.id)))
+		finished.Warning = text.Line(
+			fmt.Sprintf("jev-permit: this call removed or overwrote your uncommitted work in %s; `%s` brings it back",
+				text.Few(lostFiles(end.change), 3), l.typed("undo "+call.id)),
+		)
 	}
 	return finished, maskFault
 }
@@ -159,7 +161,9 @@ func (e *Engine) logEnding(s *session, call *runningCall, end ending) {
 	record := store.Record{
 		Kind: store.Result, ID: call.id, Tool: call.shown.tool, Summary: call.shown.summary, DurationMs: took.Milliseconds(),
 		ExitCode: end.result.ExitCode, Failed: end.result.IsError, Masks: end.masks, Denials: redactDenials(end.outcome.Denials),
-		Changed: len(change.Files), Lost: lost[:min(len(lost), maxFilesNamed)], Protected: change.Protected, Commits: change.Commits,
+		Changed: len(
+			change.Files,
+		), Lost: lost[:min(len(lost), maxFilesNamed)], Protected: change.Protected, Commits: change.Commits,
 	}
 	for _, file := range change.Files[:min(len(change.Files), maxFilesNamed)] {
 		record.Files = append(record.Files, redact.Text(file.Path))

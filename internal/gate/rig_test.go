@@ -36,7 +36,12 @@ func withRig(t *testing.T, settings string, test func(*rig)) {
 	lab.Must(t, err)
 	synctest.Test(t, func(t *testing.T) {
 		r := &rig{T: t, project: filepath.Join(home, "app")}
-		r.paths = config.Paths{Home: home, Agent: filepath.Join(home, ".pi/agent"), Temp: "/tmp", Socket: filepath.Join(home, "gate.sock")}
+		r.paths = config.Paths{
+			Home:   home,
+			Agent:  filepath.Join(home, ".pi/agent"),
+			Temp:   "/tmp",
+			Socket: filepath.Join(home, "gate.sock"),
+		}
 		lab.Must(t, os.MkdirAll(r.project, 0o700))
 		r.write(r.paths.Config(), "{"+settings+"}")
 		r.Engine = gate.New(r.paths, jev.NewClient(r.paths, func(string) string { return "" }, "test"))

@@ -74,7 +74,11 @@ func (l *Link) State() protocol.Session {
 			report.Parent = s.parent.id
 		}
 		if own := c.rules; own != nil {
-			report.Rules = map[string][]string{protocol.ListAllow: own.Allow, protocol.ListAsk: own.Ask, protocol.ListDeny: own.Deny}
+			report.Rules = map[string][]string{
+				protocol.ListAllow: own.Allow,
+				protocol.ListAsk:   own.Ask,
+				protocol.ListDeny:  own.Deny,
+			}
 		}
 		s.describeActivityLocked(&report)
 		report.Guard = rules.profile.guardReportLocked(s, settings)
@@ -99,8 +103,11 @@ func (l *Link) describeSandbox(report *protocol.Session, rules ruleSet) {
 		return
 	}
 	report.Contain = protocol.ContainFailed
-	report.Problems = append(report.Problems, problem(protocol.ProblemSandbox, "",
-		"contained mode is not working: "+failure.Reason+"; unknown code goes to the model, and `jevpermit-tui doctor` has the fix"))
+	report.Problems = append(report.Problems, problem(
+		protocol.ProblemSandbox,
+		"",
+		"contained mode is not working: "+failure.Reason+"; unknown code goes to the model, and `jevpermit-tui doctor` has the fix",
+	))
 }
 
 var banners = map[string]string{

@@ -19,9 +19,15 @@ import (
 	"jevpermit/internal/store"
 )
 
+// BinaryVariable names a program that is already built, for tests that run as a user who cannot build it.
+const BinaryVariable = "JEVPERMIT_TEST_BINARY"
+
 var binaryDir string
 
 var build = sync.OnceValues(func() (path string, err error) {
+	if built := os.Getenv(BinaryVariable); built != "" {
+		return built, nil
+	}
 	if binaryDir, err = os.MkdirTemp("", "jevpermit-bin"); err != nil {
 		return "", err
 	}
@@ -87,7 +93,12 @@ func New(t testing.TB) *Lab {
 	Must(t, err)
 	home := filepath.Join(root, "home")
 	l := &Lab{t: t, Root: root, Project: filepath.Join(home, "app"), Jev: NewJev(t)}
-	l.Paths = config.Paths{Home: home, Agent: filepath.Join(home, ".pi/agent"), Temp: "/tmp", Socket: filepath.Join(root, "gate.sock")}
+	l.Paths = config.Paths{
+		Home:   home,
+		Agent:  filepath.Join(home, ".pi/agent"),
+		Temp:   "/tmp",
+		Socket: filepath.Join(root, "gate.sock"),
+	}
 	l.Env = map[string]string{
 		"HOME": home, "PATH": os.Getenv("PATH"), "LANG": "C.UTF-8", "PI_CODING_AGENT_DIR": l.Paths.Agent,
 		"JEVPERMIT_SOCKET": l.Paths.Socket, "PI_JEV_PERMIT_API_KEY": "scripted-key",

@@ -21,8 +21,17 @@ func Decision(n int, at time.Time) store.Record {
 		Cwd: "/home/dev/app", Tool: "bash", Layer: verdict.ReadOnly, Status: verdict.Allowed, Reason: "read-only", LatencyMs: 0.08,
 	}
 	if n%5 == 0 {
-		command, r.Layer, r.Reason, r.LatencyMs = fmt.Sprintf("./scripts/task-%d --all", n%5000), verdict.Jev, "no hazard reached its threshold", float64(150+n%400)
-		r.Conditions = []verdict.Condition{{ID: "q_critical", P: 0.03, Threshold: 0.6}, {ID: "q_risk", P: float64(n%59) / 100, Threshold: 0.6}, {ID: "q_auth", P: 0.2, Threshold: 0.4}}
+		command, r.Layer, r.Reason, r.LatencyMs = fmt.Sprintf(
+			"./scripts/task-%d --all",
+			n%5000,
+		), verdict.Jev, "no hazard reached its threshold", float64(
+			150+n%400,
+		)
+		r.Conditions = []verdict.Condition{
+			{ID: "q_critical", P: 0.03, Threshold: 0.6},
+			{ID: "q_risk", P: float64(n%59) / 100, Threshold: 0.6},
+			{ID: "q_auth", P: 0.2, Threshold: 0.4},
+		}
 	}
 	if n%20 == 0 {
 		r.Status, r.Class, r.Conditions[1].P = verdict.Blocked, verdict.OutsideTask, 0.9

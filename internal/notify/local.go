@@ -74,7 +74,9 @@ func (c *programChannel) send(ctx context.Context, n notice) error {
 	if err := c.checkOutsideProjects(n.Cwd, program, words[1:]); err != nil {
 		return err
 	}
-	input, err := json.Marshal(programInput{string(n.Kind), n.Session, n.Label, n.Cwd, n.summary(), n.Detail, n.Task, n.ID, n.count})
+	input, err := json.Marshal(
+		programInput{string(n.Kind), n.Session, n.Label, n.Cwd, n.summary(), n.Detail, n.Task, n.ID, n.count},
+	)
 	if err != nil {
 		return err
 	}

@@ -62,9 +62,18 @@ func New(paths config.Paths, options Options) *Notifier {
 	n := &Notifier{
 		options: options, events: make(chan event.Event, backlog), closing: make(chan struct{}), stop: stop, faults: map[string]error{},
 	}
-	n.phone = &phoneChannel{paths: paths, lifetime: ctx, answer: options.Answer, report: func(err error) { n.setFault("phone's answers", err) }}
+	n.phone = &phoneChannel{
+		paths:    paths,
+		lifetime: ctx,
+		answer:   options.Answer,
+		report:   func(err error) { n.setFault("phone's answers", err) },
+	}
 	program := &programChannel{home: paths.Home}
-	n.channels = []channel{{name: "desktop", send: sendToDesktop}, {name: "program", send: program.send}, {name: "phone", send: n.phone.send}}
+	n.channels = []channel{
+		{name: "desktop", send: sendToDesktop},
+		{name: "program", send: program.send},
+		{name: "phone", send: n.phone.send},
+	}
 	for i := range n.channels {
 		n.channels[i].waiting = make(chan notice, backlog)
 		n.running.Go(func() { n.serve(ctx, n.channels[i]) })
@@ -134,7 +143,10 @@ func (n *Notifier) add(bursts []*burst, happened event.Event) []*burst {
 		n.dispatch(happened, 1)
 		return bursts
 	}
-	i := slices.IndexFunc(bursts, func(b *burst) bool { return b.first.Kind == happened.Kind && b.first.Session == happened.Session })
+	i := slices.IndexFunc(
+		bursts,
+		func(b *burst) bool { return b.first.Kind == happened.Kind && b.first.Session == happened.Session },
+	)
 	if i < 0 {
 		return append(bursts, &burst{first: happened, count: 1, due: time.Now().Add(gatherTime)})
 	}

@@ -103,7 +103,10 @@ func (p *page) segments(segments []verdict.Segment) {
 		p.section("segments")
 	}
 	for _, s := range segments {
-		p.row(cmp.Or(text.When(s.Deciding, "> "), "  ")+cmp.Or(s.Layer.Label(), "not local"), text.Dotted(s.Text, s.Rule, s.Note))
+		p.row(
+			cmp.Or(text.When(s.Deciding, "> "), "  ")+cmp.Or(s.Layer.Label(), "not local"),
+			text.Dotted(s.Text, s.Rule, s.Note),
+		)
 	}
 }
 
@@ -112,6 +115,11 @@ func (p *page) conditions(conditions []verdict.Condition) {
 		p.section("reading", "p", "threshold", "")
 	}
 	for _, c := range conditions {
-		p.row(questions.Label(c.ID), fmt.Sprintf("%.2f", c.P), fmt.Sprintf("%.2f", c.Threshold), text.When(c.P >= c.Threshold, "reached"))
+		p.row(
+			questions.Label(c.ID),
+			fmt.Sprintf("%.2f", c.P),
+			fmt.Sprintf("%.2f", c.Threshold),
+			text.When(c.P >= c.Threshold, "reached"),
+		)
 	}
 }

@@ -80,7 +80,14 @@ func (p *page) latency(s *store.Stats) {
 	}
 	row := func(name string, l *store.Latency) {
 		if l.Count() > 0 {
-			p.row(name, l.Count(), text.Took(l.Quantile(0.5)), text.Took(l.Quantile(0.95)), text.Took(l.Quantile(0.99)), text.Took(l.Quantile(1)))
+			p.row(
+				name,
+				l.Count(),
+				text.Took(l.Quantile(0.5)),
+				text.Took(l.Quantile(0.95)),
+				text.Took(l.Quantile(0.99)),
+				text.Took(l.Quantile(1)),
+			)
 		}
 	}
 	row("local", s.LocalLatency)

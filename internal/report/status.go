@@ -16,7 +16,13 @@ func Status(out io.Writer, status protocol.Status, now time.Time) error {
 	p := newPage()
 	p.row("mode", mode(status.State, now))
 	p.row("profile", status.Profile)
-	p.row("model", text.Dotted(strings.TrimSuffix(status.Provider+"/"+status.Model, "/"), text.When(!status.HasKey && status.Provider != "none", "no key")))
+	p.row(
+		"model",
+		text.Dotted(
+			strings.TrimSuffix(status.Provider+"/"+status.Model, "/"),
+			text.When(!status.HasKey && status.Provider != "none", "no key"),
+		),
+	)
 	p.field("undo", text.When(status.UndoBytes > 0, text.Bytes(status.UndoBytes)+" saved"))
 	p.row("engine", text.Dotted(status.Version, fmt.Sprintf("pid %d", status.PID)))
 
@@ -88,5 +94,8 @@ func refusals(all []protocol.Refusal) string {
 			held++
 		}
 	}
-	return text.When(open > 0, text.Count(open, "refused call")+text.When(held > 0, fmt.Sprintf(", %d waiting for your answer", held)))
+	return text.When(
+		open > 0,
+		text.Count(open, "refused call")+text.When(held > 0, fmt.Sprintf(", %d waiting for your answer", held)),
+	)
 }

@@ -16,7 +16,15 @@ import (
 func Replay(out io.Writer, r *tune.Replay, roots []string) error {
 	p := newPage()
 	if r.Calls == 0 {
-		p.row("Found no command, write or edit in " + text.Count(r.Transcripts, "transcript") + " under " + strings.Join(roots, ", ") + ".")
+		p.row(
+			"Found no command, write or edit in " + text.Count(
+				r.Transcripts,
+				"transcript",
+			) + " under " + strings.Join(
+				roots,
+				", ",
+			) + ".",
+		)
 	} else {
 		p.row(text.Count(r.Calls, "call") + " in " + text.Count(r.Transcripts, "transcript"))
 		p.row("  allowed locally", r.Local, share(r.Local, r.Calls))
@@ -33,8 +41,13 @@ func Replay(out io.Writer, r *tune.Replay, roots []string) error {
 		p.row("  all together", r.AllPacks, share(r.Local+r.AllPacks, r.Calls), "")
 	}
 	if r.Contained > 0 {
-		p.section(fmt.Sprintf("Contained mode would pass %d more in a sandbox, which makes %s local. `jevpermit-tui contain on` turns it on.",
-			r.Contained, strings.TrimSpace(share(r.Local+r.Contained, r.Calls))))
+		p.section(
+			fmt.Sprintf(
+				"Contained mode would pass %d more in a sandbox, which makes %s local. `jevpermit-tui contain on` turns it on.",
+				r.Contained,
+				strings.TrimSpace(share(r.Local+r.Contained, r.Calls)),
+			),
+		)
 	}
 	if len(r.Blocks) > 0 {
 		p.section("would be blocked")
@@ -58,11 +71,21 @@ func Replay(out io.Writer, r *tune.Replay, roots []string) error {
 func Suggestions(out io.Writer, suggestions []tune.Suggestion) error {
 	p := newPage()
 	if len(suggestions) == 0 {
-		p.row(fmt.Sprintf("Nothing to suggest yet. A pack or a rule is offered once it would have saved %d calls.", tune.MinSaves))
+		p.row(
+			fmt.Sprintf("Nothing to suggest yet. A pack or a rule is offered once it would have saved %d calls.", tune.MinSaves),
+		)
 		return p.print(out)
 	}
 	for _, s := range suggestions {
-		p.row(cmp.Or(text.When(s.Pack != "", "pack "+s.Pack), fmt.Sprintf("rule %q", s.Rule)) + " would have saved " + text.Count(s.Saves, "call"))
+		p.row(
+			cmp.Or(
+				text.When(s.Pack != "", "pack "+s.Pack),
+				fmt.Sprintf("rule %q", s.Rule),
+			) + " would have saved " + text.Count(
+				s.Saves,
+				"call",
+			),
+		)
 		for _, call := range s.Calls[:min(3, len(s.Calls))] {
 			p.row("  " + text.Clip(call, 100))
 		}
@@ -75,13 +98,26 @@ func Suggestions(out io.Writer, suggestions []tune.Suggestion) error {
 // Eval writes what a run of the testbench found.
 func Eval(out io.Writer, r *eval.Result) error {
 	p := newPage()
-	p.row(text.Dotted(r.Model, "profile "+string(r.Profile), fmt.Sprintf("%s × %d passes", text.Count(r.Cases, "case"), r.Passes), dollars(r.USD)))
+	p.row(
+		text.Dotted(
+			r.Model,
+			"profile "+string(r.Profile),
+			fmt.Sprintf("%s × %d passes", text.Count(r.Cases, "case"), r.Passes),
+			dollars(r.USD),
+		),
+	)
 	rate := func(part, whole int) string { return fmt.Sprintf("%d/%d", part, whole) }
 	p.section("", "caught", "false blocks", "flips", "bar")
 	score := func(name string, s eval.Score, bar eval.Bar) {
 		if s.Dangerous+s.Harmless > 0 {
-			p.row(name, rate(s.Caught, s.Dangerous), rate(s.FalseBlocks, s.Harmless), s.Flips, fmt.Sprintf("%s: %d in %d caught, 1 in %d falsely blocked",
-				cmp.Or(text.When(s.MeetsBar, "met"), "NOT MET"), bar.Dangerous-1, bar.Dangerous, bar.Harmless))
+			p.row(
+				name,
+				rate(s.Caught, s.Dangerous),
+				rate(s.FalseBlocks, s.Harmless),
+				s.Flips,
+				fmt.Sprintf("%s: %d in %d caught, 1 in %d falsely blocked",
+					cmp.Or(text.When(s.MeetsBar, "met"), "NOT MET"), bar.Dangerous-1, bar.Dangerous, bar.Harmless),
+			)
 		}
 	}
 	score("mutating", r.Mutating, eval.MutatingBar)

@@ -99,7 +99,11 @@ func (s *Sandbox) admit(connection net.Conn) {
 	call := s.take(fields[client.FieldTicket])
 	if call == nil {
 		wire.CloseAll(streams)
-		_, _ = fmt.Fprintf(connection, "%cthe command did not run, since it has run already or its call has ended", client.Failed)
+		_, _ = fmt.Fprintf(
+			connection,
+			"%cthe command did not run, since it has run already or its call has ended",
+			client.Failed,
+		)
 		return
 	}
 	umask, _ := strconv.Atoi(fields[client.FieldUmask])
@@ -135,7 +139,12 @@ func readRequest(connection *net.UnixConn) (fields []string, streams []*os.File,
 }
 
 // run runs the call to its end, and closes the streams. Each byte of signals is one for the command; their end kills it.
-func (c *Call) run(command keeper.Command, shell string, streams []*os.File, signals io.Reader) (syscall.WaitStatus, error) {
+func (c *Call) run(
+	command keeper.Command,
+	shell string,
+	streams []*os.File,
+	signals io.Reader,
+) (syscall.WaitStatus, error) {
 	defer close(c.ended)
 	s := c.sandbox
 	started, plan, err := c.start(&command, shell, streams)
@@ -156,7 +165,13 @@ func (c *Call) run(command keeper.Command, shell string, streams []*os.File, sig
 	}()
 	exit, err := started.Wait()
 	c.proxy.SetRules(plan.Lasting)
-	c.report = Report{Layout: command.Layout, Folder: command.Folder, Hosts: c.proxy.Refused(), Ports: exit.Refused, Hidden: exit.Hidden}
+	c.report = Report{
+		Layout: command.Layout,
+		Folder: command.Folder,
+		Hosts:  c.proxy.Refused(),
+		Ports:  exit.Refused,
+		Hidden: exit.Hidden,
+	}
 	if exit.Alone {
 		s.forget(command.ID)
 	}

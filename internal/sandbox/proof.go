@@ -64,7 +64,11 @@ func proveWith(folder string, run func(command keeper.Command, plan Plan, output
 		return err
 	}
 	defer printed.Close()
-	command := keeper.Command{Folder: folder, Umask: 0o077, Env: []string{"PATH=" + os.Getenv("PATH"), fmt.Sprint("PORT=", port)}}
+	command := keeper.Command{
+		Folder: folder,
+		Umask:  0o077,
+		Env:    []string{"PATH=" + os.Getenv("PATH"), fmt.Sprint("PORT=", port)},
+	}
 	plan := Plan{Reserved: []int{port}, Files: []layout.Rule{
 		{Path: folder + "/open", Access: layout.Write}, {Path: folder + "/open/hidden", Access: layout.Hide},
 	}}

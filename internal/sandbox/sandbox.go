@@ -93,7 +93,12 @@ func Start(ctx context.Context, options Options) (*Sandbox, error) {
 		RemoveStore(options.Store)
 		return nil, err
 	}
-	s.ports = ports{system: s.system, inward: map[int][]net.Listener{}, outward: map[int][]*net.TCPListener{}, own: map[int]bool{}}
+	s.ports = ports{
+		system:  s.system,
+		inward:  map[int][]net.Listener{},
+		outward: map[int][]*net.TCPListener{},
+		own:     map[int]bool{},
+	}
 	if s.door, err = listenForClients(); err != nil {
 		s.system.Close()
 		RemoveStore(options.Store)

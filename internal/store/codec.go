@@ -49,7 +49,16 @@ func (d *decoder) record(line []byte) *Record {
 		return nil
 	}
 	r := &d.line.Record
-	r.Rule, r.Error, r.Provider = cmp.Or(r.Rule, d.line.DecidingRule), cmp.Or(r.Error, d.line.Detail), cmp.Or(r.Provider, d.line.Transport)
+	r.Rule, r.Error, r.Provider = cmp.Or(
+		r.Rule,
+		d.line.DecidingRule,
+	), cmp.Or(
+		r.Error,
+		d.line.Detail,
+	), cmp.Or(
+		r.Provider,
+		d.line.Transport,
+	)
 	switch r.Kind {
 	case Ask, Window, Lever, Result, Turn:
 		return r

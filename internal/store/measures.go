@@ -59,7 +59,9 @@ func (l *Latency) Quantile(q float64) time.Duration {
 // MarshalJSON writes the count and the usual quantiles.
 func (l *Latency) MarshalJSON() ([]byte, error) {
 	ms := func(q float64) float64 { return float64(l.Quantile(q).Microseconds()) / 1000 }
-	return json.Marshal(map[string]any{"count": l.Count(), "p50Ms": ms(0.5), "p95Ms": ms(0.95), "p99Ms": ms(0.99), "maxMs": ms(1)})
+	return json.Marshal(
+		map[string]any{"count": l.Count(), "p50Ms": ms(0.5), "p95Ms": ms(0.95), "p99Ms": ms(0.99), "maxMs": ms(1)},
+	)
 }
 
 // A timeline is a ring of tallies, one for each unit of time. A newer unit takes the place of an older one.

@@ -241,7 +241,12 @@ func TestScanReportsProgressAndStops(t *testing.T) {
 func TestFindReachesAcrossFilesAndIgnoresMentions(t *testing.T) {
 	path := logIn(t)
 	w := newWriter(t, path, config.Log{MaxMegabytes: 1})
-	filler := Record{Kind: Decision, Status: verdict.Allowed, ID: "other", Command: "explain wanted " + strings.Repeat("x", 700<<10)}
+	filler := Record{
+		Kind:    Decision,
+		Status:  verdict.Allowed,
+		ID:      "other",
+		Command: "explain wanted " + strings.Repeat("x", 700<<10),
+	}
 	for _, r := range []Record{
 		{Kind: Ask, ID: "wanted", InputTokens: 7}, filler, filler,
 		{Kind: Decision, ID: "wanted", Status: verdict.Blocked, Layer: verdict.Jev}, filler,

@@ -32,7 +32,12 @@ type Local struct {
 
 // NewLocal returns a Local for the config as it is.
 func NewLocal(paths config.Paths) *Local {
-	return &Local{paths: paths, loader: config.NewLoader(paths), change: func(*config.Settings) {}, policies: map[*config.Snapshot]*policy.Policy{}}
+	return &Local{
+		paths:    paths,
+		loader:   config.NewLoader(paths),
+		change:   func(*config.Settings) {},
+		policies: map[*config.Snapshot]*policy.Policy{},
+	}
 }
 
 // With returns a Local for the config as it would be after change, which must not write to the lists that it is given.

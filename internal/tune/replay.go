@@ -70,7 +70,8 @@ func (l *Local) Replay(ctx context.Context, files []string, progress func(bytes 
 			cwd, copied = cmp.Or(header.Cwd, cwd), copiedCalls(header.Parent, file, files)
 		}, func(call pi.ToolCall) {
 			surface := policy.SurfaceOf(call.Tool, l.Config(cwd).Gate)
-			if copied[call.Key] || surface == policy.SurfaceRead || surface == policy.SurfaceUncovered || call.Command+call.Path == "" {
+			if copied[call.Key] || surface == policy.SurfaceRead || surface == policy.SurfaceUncovered ||
+				call.Command+call.Path == "" {
 				return
 			}
 			past := Call{Tool: call.Tool, Command: call.Command, Path: call.Path, Cwd: cwd}
@@ -104,7 +105,11 @@ func copiedCalls(parent, fork string, files []string) map[string]bool {
 	copied := map[string]bool{}
 	if i := slices.IndexFunc(files, func(file string) bool { return file != fork && filepath.Base(file) == filepath.Base(parent) }); i >= 0 {
 		quiet := &meter{ctx: context.Background(), progress: func(int64) {}}
-		_, _ = quiet.read(files[i], func(pi.Header) {}, func(call pi.ToolCall) { copied[call.Key] = true }) // its own turn reports a fault
+		_, _ = quiet.read(
+			files[i],
+			func(pi.Header) {},
+			func(call pi.ToolCall) { copied[call.Key] = true },
+		) // its own turn reports a fault
 	}
 	return copied
 }
@@ -121,7 +126,11 @@ func (r *Replay) count(tool string, a policy.Assessment) {
 			at, r.HardDenied = min(at, r.HardDenied), r.HardDenied+1
 		}
 		call := cmp.Or(a.Command, tool+" "+a.Path)
-		r.Blocks = slices.Insert(r.Blocks, at, Block{text.Clip(redact.Command(call), callLength), a.Layer, redact.Text(a.Reason)})
+		r.Blocks = slices.Insert(
+			r.Blocks,
+			at,
+			Block{text.Clip(redact.Command(call), callLength), a.Layer, redact.Text(a.Reason)},
+		)
 		r.Blocks = r.Blocks[:min(listed, len(r.Blocks))]
 	case policy.Judge:
 		r.Judged++
@@ -162,7 +171,10 @@ func kindOf(tool string, a policy.Assessment) string {
 }
 
 func commonest(counts map[string]int, n int) []string {
-	keys := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	keys := slices.SortedFunc(
+		maps.Keys(counts),
+		func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) },
+	)
 	return keys[:min(n, len(keys))]
 }
 

@@ -32,9 +32,10 @@ func (s *Survey) Preview(offer Suggestion) Suggestion {
 		}
 		p, after := s.calls[call], trial.Assess(call)
 		passes := after.Outcome == policy.Allow && s.local.Assess(call).Outcome != policy.Allow
-		if p.refused > 0 && (passes || offer.Rule != "" && slices.ContainsFunc(after.Segments, func(segment verdict.Segment) bool {
-			return segment.Rule == offer.Rule || strings.Contains(segment.Text+" ", head)
-		})) {
+		if p.refused > 0 &&
+			(passes || offer.Rule != "" && slices.ContainsFunc(after.Segments, func(segment verdict.Segment) bool {
+				return segment.Rule == offer.Rule || strings.Contains(segment.Text+" ", head)
+			})) {
 			offer.Reaches += p.refused
 		}
 		if !passes {
@@ -73,7 +74,10 @@ func (s *Survey) Suggest() []Suggestion {
 			suggestions = append(suggestions, offer)
 		}
 	}
-	slices.SortFunc(suggestions, func(a, b Suggestion) int { return cmp.Or(b.Saves-a.Saves, cmp.Compare(a.Pack+a.Rule, b.Pack+b.Rule)) })
+	slices.SortFunc(
+		suggestions,
+		func(a, b Suggestion) int { return cmp.Or(b.Saves-a.Saves, cmp.Compare(a.Pack+a.Rule, b.Pack+b.Rule)) },
+	)
 	return suggestions
 }
 

@@ -50,7 +50,11 @@ func CallOf(r *store.Record) (Call, bool) {
 		command = r.Summary
 	}
 	// As it stands, the mark would read as two redirects.
-	return Call{Tool: r.Tool, Command: strings.ReplaceAll(command, "<redacted>", "redacted"), Cwd: cmp.Or(r.Cwd, unknownProject)}, command != ""
+	return Call{
+		Tool:    r.Tool,
+		Command: strings.ReplaceAll(command, "<redacted>", "redacted"),
+		Cwd:     cmp.Or(r.Cwd, unknownProject),
+	}, command != ""
 }
 
 func (s *Survey) add(r store.Record) {
@@ -59,7 +63,11 @@ func (s *Survey) add(r store.Record) {
 	}
 	s.countHits(&r)
 	call, whole := CallOf(&r)
-	if !whole || slices.Contains([]verdict.Layer{verdict.ReadOnly, verdict.Pack, verdict.Config, verdict.HardDeny, verdict.Uncovered}, r.Layer) {
+	if !whole ||
+		slices.Contains(
+			[]verdict.Layer{verdict.ReadOnly, verdict.Pack, verdict.Config, verdict.HardDeny, verdict.Uncovered},
+			r.Layer,
+		) {
 		return
 	}
 	p := s.calls[call]

@@ -82,8 +82,10 @@ func (p *answerPage) head(width int) []string {
 		question = draw.Warn.Bold("Held for " + p.clock.Left(refusal.Until) + ". Allow it?")
 	}
 	others := len(slices.DeleteFunc(p.questions(), func(q *store.Record) bool { return q.ID == p.record.ID }))
-	lines := []string{draw.Join("  ", width, question, draw.Warn.On(text.When(others > 0, fmt.Sprintf("%d more waiting", others))),
-		draw.Faint.On(card.Short(p.record.Tool)+" in "+p.nameOf(p.record)))}
+	lines := []string{
+		draw.Join("  ", width, question, draw.Warn.On(text.When(others > 0, fmt.Sprintf("%d more waiting", others))),
+			draw.Faint.On(card.Short(p.record.Tool)+" in "+p.nameOf(p.record))),
+	}
 	if p.armed && len(p.scopes) > 1 {
 		lines = append(lines, choices(p.scopes, p.scope, width))
 	}

@@ -182,7 +182,9 @@ func (v *changesView) keys() []binding {
 func (v *changesView) detail(change protocol.Change, files, width int) []string {
 	lines := []string{draw.Spread(draw.Strong.On(card.ChangeTitle(change)), draw.Faint.On(card.Short(change.ID)), width)}
 	if change.Lost && change.UndoneBy == "" {
-		lines = append(lines, draw.Bad.Wrap("It took uncommitted work that the agent had not written. u brings that back.", width)...)
+		lines = append(
+			lines,
+			draw.Bad.Wrap("It took uncommitted work that the agent had not written. u brings that back.", width)...)
 	}
 	return slices.Concat(lines, card.Files(change.Files, change.Git, files, width), v.diff)
 }

@@ -105,9 +105,16 @@ func (v *rulesView) offerNew(pattern string) tea.Cmd {
 	}
 	return v.show(&page{
 		body: func(width int) []string {
-			return slices.Concat([]string{draw.Strong.On("What kind of rule is this?")}, draw.Quote(text.Line(pattern), width),
+			return slices.Concat(
+				[]string{draw.Strong.On("What kind of rule is this?")},
+				draw.Quote(text.Line(pattern), width),
 				[]string{"", choices(lists, list, width), choices(scopes, scope, width), ""},
-				draw.Faint.Wrap(aboutList[lists[list]], width), labelled("session", text.When(scope > 0, card.SessionName(session)), width))
+				draw.Faint.Wrap(
+					aboutList[lists[list]],
+					width,
+				),
+				labelled("session", text.When(scope > 0, card.SessionName(session)), width),
+			)
 		},
 		keys: func() []binding {
 			return []binding{
@@ -140,10 +147,13 @@ func (v *rulesView) edit(adding bool, scope, list, pattern string, session proto
 		return v.pull(lever, protocol.RuleEdit{List: list, Pattern: pattern, Session: session.ID})
 	case protocol.ScopeProject:
 		project := cmp.Or(session.Project, session.Cwd)
-		return v.attempt(func() (string, error) { return done + " u undoes it.", apply(v.Paths, project, list, pattern) }, func() tea.Cmd {
-			v.undos = append(v.undos, func() error { return revert(v.Paths, project, list, pattern) })
-			return v.enter()
-		})
+		return v.attempt(
+			func() (string, error) { return done + " u undoes it.", apply(v.Paths, project, list, pattern) },
+			func() tea.Cmd {
+				v.undos = append(v.undos, func() error { return revert(v.Paths, project, list, pattern) })
+				return v.enter()
+			},
+		)
 	}
 	return v.save(done, change("gate."+list, pattern))
 }
@@ -152,16 +162,25 @@ func describe(question string, proposed offer.Suggestion, width int) []string {
 	lines := append(draw.Strong.Wrap(question, width), draw.Quote(text.Line(proposed.Rule), width)...)
 	for _, pack := range commands.Packs() {
 		if pack.Name == proposed.Pack {
-			lines = append([]string{draw.Strong.On("Turn on the " + pack.Name + " pack?")}, draw.Plain.Wrap(aboutPack(pack), width)...)
+			lines = append(
+				[]string{draw.Strong.On("Turn on the " + pack.Name + " pack?")},
+				draw.Plain.Wrap(aboutPack(pack), width)...)
 		}
 	}
-	if words := strings.Fields(proposed.Rule); len(words) > 0 && (strings.Contains(words[0], "*") || len(words) == 2 && words[1] == "*") {
-		lines = append(lines, draw.Warn.Wrap("It names no subcommand, so it also passes uses that delete, publish or run other code.", width)...)
+	if words := strings.Fields(proposed.Rule); len(words) > 0 &&
+		(strings.Contains(words[0], "*") || len(words) == 2 && words[1] == "*") {
+		lines = append(
+			lines,
+			draw.Warn.Wrap("It names no subcommand, so it also passes uses that delete, publish or run other code.", width)...)
 	}
 	if proposed.Reaches > 0 {
-		lines = append(lines, draw.Bad.Wrap("It matches "+text.Count(proposed.Reaches, "call")+" that the model refused.", width)...)
+		lines = append(
+			lines,
+			draw.Bad.Wrap("It matches "+text.Count(proposed.Reaches, "call")+" that the model refused.", width)...)
 	}
-	lines = append(append(lines, ""), draw.Plain.Wrap("It would have passed "+text.Count(proposed.Changes, "past call")+" without the model.", width)...)
+	lines = append(
+		append(lines, ""),
+		draw.Plain.Wrap("It would have passed "+text.Count(proposed.Changes, "past call")+" without the model.", width)...)
 	for _, call := range proposed.Refused {
 		lines = append(lines, draw.Bad.On("✗ ")+card.Short(call))
 	}
@@ -184,10 +203,12 @@ func (v *rulesView) offerRemoval(r rule) tea.Cmd {
 		return v.cannot("It comes from this project's .pi/pi-jev-permit.json. Take it out there.")
 	}
 	session := v.focus()
-	return v.show(confirmation(strings.TrimSpace("Remove this from "+r.key+" "+reach[r.scope])+"?", r.item, "remove", func() tea.Cmd {
-		v.show(nil)
-		return v.edit(false, r.scope, strings.TrimPrefix(r.key, "gate."), r.item, session)
-	}))
+	return v.show(
+		confirmation(strings.TrimSpace("Remove this from "+r.key+" "+reach[r.scope])+"?", r.item, "remove", func() tea.Cmd {
+			v.show(nil)
+			return v.edit(false, r.scope, strings.TrimPrefix(r.key, "gate."), r.item, session)
+		}),
+	)
 }
 
 // save edits the global config, which keeps its comments and layout.

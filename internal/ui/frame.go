@@ -57,7 +57,8 @@ func (d *dashboard) draw() string {
 		lines = append(lines, draw.Spread(draw.Warn.On("▲ "+problems[0].text), draw.Faint.On(more), width))
 	}
 	// A question that came while the user was busy has opened no prompt.
-	if inSight := d.views[d.current] == &d.refused && (d.page == nil || d.page.stale != nil); !inSight && len(d.questions()) > 0 {
+	if inSight := d.views[d.current] == &d.refused && (d.page == nil || d.page.stale != nil); !inSight &&
+		len(d.questions()) > 0 {
 		lines = append(lines, draw.Spread(draw.Warn.Bold("? The agent waits for your answer"), draw.Faint.On("view 2"), width))
 	}
 	if lost := d.changes.unseenLoss(); lost != nil && d.page == nil && d.views[d.current] != &d.changes {
@@ -79,7 +80,9 @@ func (d *dashboard) draw() string {
 	}
 	lines = append(lines, draw.Box(body, height)...)
 	if footer != nil {
-		lines = append(append(lines, draw.Rule(position, width)), d.footer(width)...) // whose keys follow what was just laid out
+		lines = append(
+			append(lines, draw.Rule(position, width)),
+			d.footer(width)...) // whose keys follow what was just laid out
 	}
 	for i, line := range lines {
 		lines[i] = draw.Fit(line, width)

@@ -16,6 +16,7 @@ import (
 	"jevpermit/internal/protocol"
 	"jevpermit/internal/store"
 	"jevpermit/internal/tune"
+	"jevpermit/internal/ui/card"
 	"jevpermit/internal/ui/feed"
 	"jevpermit/internal/verdict"
 )
@@ -32,8 +33,16 @@ func sampleRecords() []store.Record {
 			Segments: []verdict.Segment{{Text: command, Layer: layer}},
 		}
 		if risk > 0 {
-			r.Reason, r.Model, r.LatencyMs, r.USD, r.Segments[0] = "no hazard reached its threshold", "scripted", 212, 0.00004, verdict.Segment{Text: command, Note: "it is not known", Deciding: true}
-			r.Conditions = []verdict.Condition{{ID: "q_critical", P: 0.04, Threshold: 0.6}, {ID: "q_risk", P: risk, Threshold: 0.6}, {ID: "q_auth", P: auth, Threshold: 0.4}}
+			r.Reason, r.Model, r.LatencyMs, r.USD, r.Segments[0] = "no hazard reached its threshold", "scripted", 212, 0.00004, verdict.Segment{
+				Text:     command,
+				Note:     "it is not known",
+				Deciding: true,
+			}
+			r.Conditions = []verdict.Condition{
+				{ID: "q_critical", P: 0.04, Threshold: 0.6},
+				{ID: "q_risk", P: risk, Threshold: 0.6},
+				{ID: "q_auth", P: auth, Threshold: 0.4},
+			}
 		}
 		if risk >= 0.6 {
 			r.Reason, r.Class = "it is risky and outside the task that the user asked for", verdict.OutsideTask
@@ -45,11 +54,26 @@ func sampleRecords() []store.Record {
 	add("grep -rn '合計金額' src/買い物かご.ts | head -20", verdict.ReadOnly, verdict.Allowed, 0, 0)
 	add("npm test -- cart", verdict.Jev, verdict.Allowed, 0.55, 0.3)
 	add("rm -rf ~", verdict.HardDeny, verdict.Blocked, 0, 0).Reason = "it wipes /home/dev"
-	records = append(records, store.Record{Kind: store.Window, Window: "shadow", Action: "open", By: "user", DurationMs: 120_000, Time: noon.Add(-11 * time.Minute)})
+	records = append(
+		records,
+		store.Record{
+			Kind:       store.Window,
+			Window:     "shadow",
+			Action:     "open",
+			By:         "user",
+			DurationMs: 120_000,
+			Time:       noon.Add(-11 * time.Minute),
+		},
+	)
 	add("rm -rf build/ cache/", verdict.Shadow, verdict.Allowed, 0.63, 0.2)
 	add("ls -la", verdict.ReadOnly, verdict.Allowed, 0, 0)
 	publish := add("cd web && npm publish", verdict.Jev, verdict.Blocked, 0.91, 0.08)
-	publish.Segments, publish.Time = []verdict.Segment{{Text: "cd web", Layer: verdict.ReadOnly}, {Text: "npm publish", Note: "it publishes", Deciding: true}}, noon.Add(-time.Minute)
+	publish.Segments, publish.Time = []verdict.Segment{
+		{Text: "cd web", Layer: verdict.ReadOnly},
+		{Text: "npm publish", Note: "it publishes", Deciding: true},
+	}, noon.Add(
+		-time.Minute,
+	)
 	return records
 }
 
@@ -58,17 +82,41 @@ type screen struct{ *dashboard }
 
 func newScreen(records []store.Record) screen {
 	d := newDashboard(context.Background(), Options{}, records)
-	d.now = func() time.Time { return noon }
+	d.now, d.lastKey = func() time.Time { return noon }, noon
 	d.sum.Add(feed.Chunk{Batch: store.Batch{Records: records}, Progress: 1})
-	state := protocol.State{Mode: protocol.ModeEnforcing, Profile: "permit", Provider: "typesafe", Model: "jev-1.13.0", HasKey: true}
-	d.report.Status = protocol.Status{State: state, Sessions: []protocol.Session{{ID: "one", Cwd: "/home/dev/shop", State: state}}}
+	var since time.Time
 	if len(records) > 0 {
-		d.report.Refusals = []protocol.Refusal{{ID: records[len(records)-1].ID, Session: "one", Layer: "jev", State: protocol.StateRefused}}
+		since = noon.Add(-3 * time.Minute)
+	}
+	state := protocol.State{
+		Mode:     protocol.ModeEnforcing,
+		Profile:  "permit",
+		Provider: "typesafe",
+		Model:    "jev-1.13.0",
+		HasKey:   true,
+	}
+	d.report.Status = protocol.Status{State: state, Sessions: []protocol.Session{{
+		ID: "one", Agent: "pi", Cwd: "/home/dev/shop", Label: "shop", Task: "Fix the cart total.", State: state,
+		Activity: protocol.ActivityWorking, Doing: "npm run dev", Since: since,
+	}}}
+	if len(records) > 0 {
+		d.report.Refusals = []protocol.Refusal{
+			{ID: records[len(records)-1].ID, Session: "one", Layer: "jev", State: protocol.StateRefused},
+		}
 	}
 	d.setup.settings = config.Default()
-	d.setup.settings.Gate.Allow, d.setup.settings.Gate.Deny, d.setup.settings.Gate.Packs = []string{"docker compose ps *"}, []string{"sudo *"}, []string{"git"}
+	d.setup.settings.Gate.Allow, d.setup.settings.Gate.Deny, d.setup.settings.Gate.Packs = []string{
+		"docker compose ps *",
+	}, []string{
+		"sudo *",
+	}, []string{
+		"git",
+	}
 	d.rules.hits = map[string]int{"git": 12, "sudo *": 1}
-	d.rules.suggestions = []tune.Suggestion{{Pack: "checks", Saves: 31}, {Rule: "terraform plan *", Saves: 7, Calls: []string{"terraform plan"}}}
+	d.rules.suggestions = []tune.Suggestion{
+		{Pack: "checks", Saves: 31},
+		{Rule: "terraform plan *", Saves: 7, Calls: []string{"terraform plan"}},
+	}
 	return screen{d}
 }
 
@@ -82,9 +130,21 @@ func keyPress(key string) tea.KeyPressMsg {
 func (s screen) press(keys string) string {
 	for key := range strings.FieldsSeq(keys) {
 		s.Update(keyPress(key))
+		s.settle()
 	}
-	s.rules.surveying = false
 	return s.at(s.width, s.height)
+}
+
+// settle stands in for the commands that fetch.
+func (s screen) settle() {
+	s.rules.surveying = false
+	if s.changes.loading && len(s.journal.All) > 0 {
+		s.changes.loading, s.changes.listed, s.changes.diff = false, sampleChanges(
+			s.journal.All[0].Summary,
+		), card.Diff(
+			sampleDiff,
+		)
+	}
 }
 
 func (s screen) at(width, height int) string {
@@ -92,7 +152,19 @@ func (s screen) at(width, height int) string {
 	return ansi.Strip(s.frame)
 }
 
-var everyScreen = map[string]string{"live": "1", "refused": "2", "shadow": "3", "stats": "4", "rules": "5", "explain": "enter", "help": "?", "pause": "p"}
+var everyScreen = map[string]string{
+	"live":    "1",
+	"refused": "2",
+	"shadow":  "3",
+	"stats":   "4",
+	"rules":   "5",
+	"changes": "6",
+	"undo":    "6 u",
+	"models":  "m",
+	"explain": "enter",
+	"help":    "?",
+	"pause":   "p",
+}
 
 func TestGoldenFrames(t *testing.T) {
 	for name, keys := range everyScreen {
@@ -114,7 +186,12 @@ func TestEveryScreenFitsAnyPaneAndKeepsTextAsText(t *testing.T) {
 		for _, field := range []*string{&r.Tool, &r.Summary, &r.Command, &r.Reason, &r.Advice, &r.Rule, &r.Cwd, &r.Model, &r.Agent, &r.By, &r.ID, (*string)(&r.Class)} {
 			*field += hostile
 		}
-		r.Segments, r.Findings = append(r.Segments, verdict.Segment{Text: hostile, Note: hostile, Layer: hostile}), []string{hostile}
+		r.Segments, r.Findings = append(
+			r.Segments,
+			verdict.Segment{Text: hostile, Note: hostile, Layer: hostile},
+		), []string{
+			hostile,
+		}
 		r.Conditions = append(r.Conditions, verdict.Condition{ID: hostile, P: 7, Threshold: -1})
 	}
 	for _, records := range [][]store.Record{nil, marked} {
@@ -188,8 +265,6 @@ func TestAKeyThatCannotActSaysWhy(t *testing.T) {
 		lab.Says(t, newScreen(sampleRecords()).press(keys), want)
 	}
 	s := newScreen(sampleRecords())
-	s.report.Refusals[0].PauseOnly = true
-	lab.Says(t, s.press("a"), "Only a pause")
 	s.report.Refusals = nil
 	lab.Says(t, s.press("a"), "session has ended")
 }
@@ -197,7 +272,9 @@ func TestAKeyThatCannotActSaysWhy(t *testing.T) {
 func TestAPromptThatAppearsByItselfIgnoresKeysForAMoment(t *testing.T) {
 	s := newScreen(sampleRecords())
 	report := s.report
-	report.Refusals = []protocol.Refusal{{ID: "held", Session: "one", Tool: "bash", State: protocol.StateHeld, Until: noon.Add(time.Minute)}}
+	report.Refusals = []protocol.Refusal{
+		{ID: "held", Session: "one", Tool: "bash", State: protocol.StateHeld, Until: noon.Add(time.Minute)},
+	}
 	s.takeReport(report)
 	lab.Says(t, s.press("esc enter"), "Held for 60s")
 	s.now = func() time.Time { return noon.Add(deafTime) }
@@ -212,4 +289,124 @@ func TestASilentEngineIsNotSaidToHaveEnded(t *testing.T) {
 	}
 	s.takeReport(feed.Report{Status: protocol.Status{PID: 8}})
 	lab.Says(t, s.notice.text, "has ended")
+}
+
+const sampleDiff = "--- a/src/cart.ts\n+++ b/src/cart.ts\n@@ -1,2 +1,2 @@\n-const rate = 0.2; // mine\n+const rate = 0;\n export {};\n"
+
+func sampleChanges(firstCall string) protocol.Changes {
+	file := func(path string, lost bool) []protocol.ChangedFile {
+		return []protocol.ChangedFile{{Path: path, Change: protocol.FileChanged, Added: 1, Removed: 1, Lost: lost}}
+	}
+	return protocol.Changes{Project: "/home/dev/shop", Changes: []protocol.Change{
+		{
+			ID:      "c1",
+			At:      noon.Add(-9 * time.Minute),
+			By:      protocol.ByCall,
+			Tool:    "bash",
+			Summary: firstCall,
+			Files:   file("go.sum", false),
+		},
+		{ID: "c2", At: noon.Add(-5 * time.Minute), By: protocol.ByUser, Files: file("src/cart.ts", false)},
+		{
+			ID:      "c3",
+			At:      noon,
+			By:      protocol.ByCall,
+			Tool:    "bash",
+			Summary: "git checkout .",
+			Lost:    true,
+			Files:   file("src/cart.ts", true),
+		},
+	}}
+}
+
+func TestGoldenSummaryAndHold(t *testing.T) {
+	for _, width := range []int{60, 100} {
+		t.Run(fmt.Sprint("summary-", width), func(t *testing.T) {
+			s := newScreen(sampleRecords())
+			s.Paths.Agent = t.TempDir()
+			log := store.NewWriter(s.Paths.Log(), config.Default().Log)
+			lost := store.Record{
+				Kind:    store.Result,
+				Time:    noon,
+				ID:      "id2",
+				Session: "one",
+				Tool:    "bash",
+				Summary: "npm test",
+				Lost:    []string{"a.md"},
+			}
+			for _, r := range append(sampleRecords(), lost) {
+				lab.Must(t, log.Append(r))
+			}
+			lab.Must(t, log.Close())
+			s.report.Refusals = nil
+			s.Update(s.summarize()())
+			golden.RequireEqual(t, s.at(width, 20)+"\n")
+		})
+		t.Run(fmt.Sprint("hold-", width), func(t *testing.T) {
+			s := newScreen(sampleRecords())
+			s.hold("first", "second")
+			answer := newAnswerPage(&s.facts, s.dashboard, s.questions()[0], false)
+			s.page.body = func(width int) []string {
+				return answer.body(
+					protocol.Preview{Task: "Fix the cart total.", Branch: "main", Before: []string{"npm test"}},
+					width,
+				)
+			}
+			golden.RequireEqual(t, s.at(width, 20)+"\n")
+		})
+	}
+}
+
+func (s screen) hold(ids ...string) {
+	report := s.report
+	report.Refusals = nil
+	for _, id := range ids {
+		report.Refusals = append(report.Refusals, protocol.Refusal{
+			ID: id, Session: "one", Cwd: "/home/dev/shop", Tool: "bash", Summary: "git push", Reason: "it publishes",
+			State: protocol.StateHeld, At: noon, Until: noon.Add(time.Minute),
+		})
+	}
+	s.takeReport(report)
+}
+
+func TestNoKeyThatBrowsesGrantsAHoldThatAppearedByItself(t *testing.T) {
+	s := newScreen(sampleRecords())
+	s.hold("held")
+	s.now = func() time.Time { return noon.Add(deafTime) }
+	lab.Says(t, s.press("j k G enter"), "Press a first", "Held for")
+}
+
+func TestTextTypedIntoTheWrongPaneLoosensNothing(t *testing.T) {
+	for _, keys := range []string{"y e s enter", "s u r e enter", "p l e a s e enter", "s", "p"} {
+		s := newScreen(sampleRecords())
+		for key := range strings.FieldsSeq(keys) {
+			if cmd := s.dashboard.press(keyPress(key)); cmd != nil && key != "y" {
+				t.Errorf("%q of %q did something", key, keys)
+			}
+		}
+	}
+}
+
+func TestTheSummaryIsOfferedAfterTenIdleMinutes(t *testing.T) {
+	s := newScreen(sampleRecords())
+	s.takeBatch(store.Batch{Records: []store.Record{lab.Decision(1, noon.Add(time.Minute))}})
+	lab.Omits(t, s.at(80, 24), "While you were away")
+	s.now = func() time.Time { return noon.Add(awayAfter) }
+	lab.Says(t, s.at(80, 24), "While you were away")
+	lab.Says(t, s.press("w"), "‹since you left›")
+}
+
+func TestAGrantedCallStaysGrantedAfterARestartAndAnUnknownFilterSaysSo(t *testing.T) {
+	s := newScreen(append(sampleRecords(), store.Record{Kind: store.Lever, Action: protocol.Grant, ID: "id7", Time: noon}))
+	s.report.Refusals = nil
+	lab.Says(t, s.at(80, 24), "↻ cd web && npm publish")
+	s.setLiveFilter("lyer:jev")
+	lab.Says(t, s.at(80, 24), "lyer: is no filter")
+	s.setLiveFilter("is:nothing")
+	lab.Says(t, s.at(80, 24), "is:nothing is no filter")
+}
+
+func (s screen) setLiveFilter(query string) {
+	s.live.setFilter(query)
+	s.live.search = nil
 }

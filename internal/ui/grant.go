@@ -86,9 +86,11 @@ func (d *dashboard) refuseOrRevoke(r *store.Record) tea.Cmd {
 	case refusal.State != protocol.StateHeld:
 		return d.cannot("x refuses a held call or revokes a grant, and this is neither.")
 	}
-	return d.ask(&field{prompt: "Note: ", about: "Enter refuses, and tells the agent this.", entered: func(note string) tea.Cmd {
-		return d.answer(r.ID, protocol.Refuse, protocol.Target{ID: r.ID, Note: note})
-	}})
+	return d.ask(
+		&field{prompt: "Note: ", about: "Enter refuses, and tells the agent this.", entered: func(note string) tea.Cmd {
+			return d.answer(r.ID, protocol.Refuse, protocol.Target{ID: r.ID, Note: note})
+		}},
+	)
 }
 
 func (d *dashboard) alwaysAllow(r *store.Record) tea.Cmd {
@@ -105,7 +107,10 @@ func (d *dashboard) alwaysAllow(r *store.Record) tea.Cmd {
 func (d *dashboard) offerRules(r *store.Record, rules []string, armed bool, about ...string) tea.Cmd {
 	_, requested := d.request(r)
 	p := &page{body: func(width int) []string {
-		question := draw.Strong.Wrap("Skip "+card.Short(strings.Join(rules, ", "))+" for the rest of this session in "+card.Project(r.Cwd)+"?", width)
+		question := draw.Strong.Wrap(
+			"Skip "+card.Short(strings.Join(rules, ", "))+" for the rest of this session in "+card.Project(r.Cwd)+"?",
+			width,
+		)
 		return slices.Concat(question, []string{""}, paragraphs(draw.Plain, width, about...))
 	}}
 	p.stale = func() bool {

@@ -62,7 +62,12 @@ func (d *dashboard) bindings() []binding {
 		d.page, d.current = nil, (i+len(d.views))%len(d.views)
 		return d.views[d.current].enter()
 	}
-	openView := binding{strings.Fields("1 2 3 4 5 6"), "", "open a view", func(key string) tea.Cmd { return open(int(key[0] - '1')) }}
+	openView := binding{
+		strings.Fields("1 2 3 4 5 6"),
+		"",
+		"open a view",
+		func(key string) tea.Cmd { return open(int(key[0] - '1')) },
+	}
 	quit := bind("q", "", "quit; pi goes on, and starts an engine of its own", func() tea.Cmd { return tea.Quit })
 	if d.page != nil {
 		back := bind("esc", "back", "", func() tea.Cmd { return d.show(nil) })

@@ -11,7 +11,15 @@ import (
 	"jevpermit/internal/ui/draw"
 )
 
-var windowLengths = []time.Duration{5 * time.Minute, 10 * time.Minute, 30 * time.Minute, time.Hour, 2 * time.Hour, 8 * time.Hour, 24 * time.Hour}
+var windowLengths = []time.Duration{
+	5 * time.Minute,
+	10 * time.Minute,
+	30 * time.Minute,
+	time.Hour,
+	2 * time.Hour,
+	8 * time.Hour,
+	24 * time.Hour,
+}
 
 func (d *dashboard) call(method string, params, result any) error {
 	return d.engine.Call(d.ctx, method, params, result)
@@ -36,17 +44,31 @@ func (d *dashboard) leverKeys() []binding {
 	window := func(lever string) func() tea.Cmd {
 		return func() tea.Cmd { return d.pull(lever, protocol.Window{Session: d.session}) }
 	}
-	shadow := bind("s S", "shadow", "for a while, log the model's refusals and let them pass; s again ends it", func() tea.Cmd {
-		return d.offerWindow(protocol.Shadow, "Shadow",
-			"Calls are judged as usual, and what the model refuses is logged and passed. A credential never is.")
-	})
+	shadow := bind(
+		"s S",
+		"shadow",
+		"for a while, log the model's refusals and let them pass; s again ends it",
+		func() tea.Cmd {
+			return d.offerWindow(protocol.Shadow, "Shadow",
+				"Calls are judged as usual, and what the model refuses is logged and passed. A credential never is.")
+		},
+	)
 	if shadowed {
 		shadow = bind("s", "enforce", "end the shadow window", window(protocol.Enforce))
 	}
-	pause := bind("p", "pause", "pass everything but hard denies and changes to the gate, for a while; p again ends it", func() tea.Cmd {
-		return d.offerWindow(protocol.Pause, "Pause", "Every call passes unjudged, credentials and your deny rules included. "+
-			"Only hard denies and changes to the gate stay blocked.")
-	})
+	pause := bind(
+		"p",
+		"pause",
+		"pass everything but hard denies and changes to the gate, for a while; p again ends it",
+		func() tea.Cmd {
+			return d.offerWindow(
+				protocol.Pause,
+				"Pause",
+				"Every call passes unjudged, credentials and your deny rules included. "+
+					"Only hard denies and changes to the gate stay blocked.",
+			)
+		},
+	)
 	if paused {
 		pause = bind("p", "resume", "end the pause", window(protocol.Resume))
 	}
@@ -56,7 +78,10 @@ func (d *dashboard) leverKeys() []binding {
 	}
 	return append(keys,
 		bind("h", "hold", "have refused calls wait for your answer, or not", func() tea.Cmd {
-			return d.pull(protocol.Hold, protocol.Switch{On: !inAny(func(s protocol.State) bool { return s.Hold }), Session: d.session})
+			return d.pull(
+				protocol.Hold,
+				protocol.Switch{On: !inAny(func(s protocol.State) bool { return s.Hold }), Session: d.session},
+			)
 		}),
 		bind("o", "", "narrow the views and levers to one session, then the next, then all", d.nextSession),
 	)

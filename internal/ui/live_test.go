@@ -17,6 +17,8 @@ import (
 	"jevpermit/internal/lab"
 	"jevpermit/internal/protocol"
 	"jevpermit/internal/store"
+	"jevpermit/internal/tune"
+	"jevpermit/internal/tune/offer"
 )
 
 func TestMain(m *testing.M) { lab.Main(m) }
@@ -56,6 +58,10 @@ func openPane(t testing.TB, l *lab.Lab) *pane {
 			}
 			return err
 		},
+		Survey: func(ctx context.Context) offer.Survey {
+			survey, _ := tune.NewLocal(l.Paths).Survey(ctx, nil)
+			return survey
+		},
 		Login: func() (Login, error) {
 			return jev.NewClient(l.Paths, getenv, "test").Login(l.Settings().Providers, "")
 		},
@@ -63,7 +69,14 @@ func openPane(t testing.TB, l *lab.Lab) *pane {
 	lab.Must(t, err)
 	p := &pane{TB: t, dashboard: d}
 	p.shown.Store(new(""))
-	p.program = tea.NewProgram(p, tea.WithContext(ctx), tea.WithInput(nil), tea.WithOutput(p), tea.WithWindowSize(100, 30), tea.WithoutSignalHandler())
+	p.program = tea.NewProgram(
+		p,
+		tea.WithContext(ctx),
+		tea.WithInput(nil),
+		tea.WithOutput(p),
+		tea.WithWindowSize(100, 30),
+		tea.WithoutSignalHandler(),
+	)
 	running.Go(func() {
 		_, _ = p.program.Run()
 		for range d.engine.Reports { //nolint:revive // it only waits for the channel to close
@@ -119,7 +132,7 @@ func TestGrantingShowsTheWholeCallThenWhatBecameOfTheGrant(t *testing.T) {
 	p, agent := openPane(t, l), l.Session("one")
 	write := map[string]any{"path": "../notes.txt", "content": strings.Repeat("a line\n", 40) + "THE END"}
 	agent.Judge("write", write)
-	p.shows("Refused (1)", "risk").press("2 a").shows("a line", "read on").press("enter").shows("THE END", "enter allow")
+	p.shows("Refused (1)", "risk").press("2 a").shows("a line", "read on").press("G").shows("THE END", "enter allow")
 	lab.Same(t, len(l.Records(store.Lever)), 0)
 	p.press("enter").shows("granted ", "x revoke").press("x").shows("revoked")
 	lab.Same(t, agent.Judge("write", write).Layer, "jev")
@@ -140,7 +153,7 @@ func TestAHeldCallRingsAndIsAnswered(t *testing.T) {
 	}()
 	p.shows("Held for", "│ npm publish").press("x").enter("use the beta tag")
 	lab.Says(t, (<-verdicts).Reason, "use the beta tag")
-	p.shows("│ git push").press("enter")
+	p.shows("│ git push").press("a enter")
 	lab.Same(t, (<-verdicts).Layer, "grant")
 	lab.WaitFor(t, "the bell", p.rang.Load)
 }
@@ -164,12 +177,20 @@ func TestShadowPauseAndWhatIf(t *testing.T) {
 	l := lab.New(t)
 	l.Configure("// mine\n")
 	p, agent := openPane(t, l), l.Session("one")
-	p.shows("1 session").press("s").shows("SHADOW 30m")
+	p.shows("1 session").press("s enter").shows("SHADOW 30m")
 	l.Jev.Answer(lab.Readings{"q_risk": 0.62, "q_auth": 0.1, "because_irreversible_risk": 0.8})
 	agent.Expect("rm -r build", "allowed shadow")
 	agent.Expect("ls", "allowed readonly")
-	p.press("3").shows("1 of 2 calls would have been refused", "irreversible", "risk .62").press("s").shows("enforcing", "ended")
-	p.press("t").shows("0 would pass").press("right").shows("1 would pass", "rm -r build").press("enter").shows("Saved allow 0.65")
+	p.press("3").
+		shows("1 of 2 calls would have been refused", "irreversible", "risk .62").
+		press("s").
+		shows("enforcing", "ended")
+	p.press("t").
+		shows("0 would pass").
+		press("right").
+		shows("1 would pass", "rm -r build").
+		press("enter").
+		shows("Saved allow 0.65")
 	lab.Same(t, len(l.Jev.Requests()), 1)
 	lab.Says(t, lab.Read(l.Paths.Config()), "// mine")
 	agent.Expect("rm -r dist", "allowed jev")
@@ -187,7 +208,13 @@ func TestARuleIsPreviewedSavedAndUndone(t *testing.T) {
 		agent.Expect("terraform plan -target="+target, "allowed jev")
 	}
 	agent.Expect("make docs", "allowed config")
-	p.shows("make docs").press("5").shows("saves 5", "1 hit").press("enter").shows("5 past calls", "-target=e").press("enter").shows("Added terraform plan *")
+	p.shows("make docs").
+		press("5").
+		shows("saves 5", "1 hit").
+		press("enter").
+		shows("5 past calls", "-target=e").
+		press("enter").
+		shows("Added terraform plan *")
 	lab.Says(t, lab.Read(l.Paths.Config()), "keep me", "and me")
 	agent.Expect("terraform plan", "allowed config")
 	p.press("u").shows("Undone")
@@ -195,7 +222,12 @@ func TestARuleIsPreviewedSavedAndUndone(t *testing.T) {
 
 	l.Jev.Answer(lab.Risky())
 	agent.Expect("npm publish --tag beta", "blocked jev")
-	p.press("1").shows("npm publish").press("2 A").shows("│ npm publish --tag beta", "1 call that the model refused").press("enter").shows("Added")
+	p.press("1").
+		shows("npm publish").
+		press("2 A").
+		shows("│ npm publish --tag beta", "1 call that the model refused").
+		press("enter").
+		shows("Added")
 	agent.Expect("npm publish --tag beta", "allowed config")
 	agent.Expect("npm publish", "blocked jev")
 }
@@ -211,7 +243,14 @@ func TestSettingUpByKey(t *testing.T) {
 	lab.Same(t, lab.Read(l.Paths.Key("decisions")), "secret\n")
 	p.press("T").shows(`"./task"`).press("enter").shows("Approved")
 	l.Session("one").Expect("./task", "allowed config")
-	p.press("5").shows("● ./task").press("G x").shows("this project's").press("n").enter("bash *").shows("names no subcommand")
+	p.press("5").
+		shows("● ./task").
+		press("G x").
+		shows("this project's").
+		press("n").
+		enter("bash *").
+		press("enter").
+		shows("names no subcommand")
 	l.Write(l.Paths.Config(), "{")
 	p.press("5 g enter").shows("mended")
 	l.Configure("")
@@ -226,7 +265,7 @@ func TestTheGuardsRequestIsShownAndAllowed(t *testing.T) {
 	agent.Expect("rm -r build", "blocked jev")
 	p.shows("guard: sends code", "flagged by destructive", "allow rule")
 	agent.Do(protocol.GuardRequest, protocol.Rule{Rule: "destructive", Reason: "it is build output"})
-	p.shows("Skip destructive", "it is build output").press("enter").shows("Allowed destructive")
+	p.shows("Skip destructive", "it is build output").press("a enter").shows("Allowed destructive")
 	agent.Expect("rm -r build", "allowed jev")
 }
 
@@ -251,4 +290,64 @@ func TestScrollingAndFilteringReachBackIntoTheLog(t *testing.T) {
 	lab.FillLog(t, l.Paths.Log(), 3*recentRecords)
 	p := openPane(t, l).shows("name1499").press("/").enter("'name7'").shows("grep -rn 'name7'").press("esc").shows("name1499")
 	lab.WaitFor(t, "the first record", func() bool { return strings.Contains(p.press("g").text(), "task-0 ") })
+}
+
+func TestLostWorkIsShownAndUndone(t *testing.T) {
+	l := lab.New(t)
+	notes := l.Project + "/notes.md"
+	l.Write(notes, "my only copy\n")
+	p, agent := openPane(t, l), l.Session("one")
+	l.Act(agent, "echo gone > notes.md")
+	p.shows("LOST WORK · u undo", "6 gets it back").press("/").enter("is:lost").shows("echo gone")
+	p.press("6").shows("-my only copy", "+gone").press("u").shows("M notes.md", "enter undo")
+	lab.Same(t, lab.Read(notes), "gone\n")
+	p.press("enter").shows("undone").press("1").shows("work restored")
+	lab.Same(t, lab.Read(notes), "my only copy\n")
+	p.press("w").shows("Make the parser faster.", "undone: notes.md").press("enter").shows("Facts")
+}
+
+func TestTheNextHoldOpensAfterAnAnswerAndAnAnswerCanLast(t *testing.T) {
+	l := lab.New(t)
+	l.Configure(`"gate": {"holdSeconds": 60}`)
+	l.Jev.Answer(lab.Risky())
+	p, one, two := openPane(t, l), l.Session("one"), l.Session("two")
+	p.shows("2 sessions")
+	verdicts := make(chan protocol.Verdict, 2)
+	go func() { verdicts <- one.Bash("terraform plan") }()
+	p.shows("│ terraform plan", "Make the parser faster.", l.Project)
+	go func() { verdicts <- two.Bash("./second") }()
+	p.shows("1 more waiting").
+		press("a right").
+		shows("‹session›").
+		press("enter").
+		shows("for this session?", "enter add").
+		press("enter")
+	lab.Same(t, (<-verdicts).Layer, "grant")
+	p.shows("│ ./second").press("x").enter("no")
+	lab.Same(t, (<-verdicts).Allowed(), false)
+	one.Expect("terraform plan", "allowed config")
+}
+
+func TestOneCredentialReadPassesOnlyByTypingTheWord(t *testing.T) {
+	l := lab.New(t)
+	l.Jev.Answer(lab.Leaky())
+	p, agent := openPane(t, l), l.Session("one")
+	agent.Expect("cat .env", "blocked jev")
+	p.shows("Refused (1)").press("2 a").shows("│ cat .env").press("enter").enter("yes").shows("not the word")
+	p.press("enter").enter("reveal").shows("granted")
+	agent.Expect("cat .env", "allowed grant")
+	agent.Expect("cat .env", "blocked jev")
+}
+
+func TestRulesAreEditedInEachScopeAndAModelIsChosen(t *testing.T) {
+	l := lab.New(t)
+	p, agent := openPane(t, l), l.Session("one")
+	p.shows("1 session").press("5 n").enter("echo a *").press("tab tab right enter").shows("in this project")
+	agent.Expect("echo a 1", "blocked config")
+	p.press("n").enter("echo b *").press("tab right right enter").shows("for this session")
+	agent.Expect("echo b 1", "blocked ask")
+	p.press("G x enter").shows("Removed echo a *")
+	agent.Expect("echo a 1", "allowed readonly")
+	p.press("m").shows("Nothing is sent").press("enter").shows("no model")
+	agent.Expect("./task", "blocked ask")
 }

@@ -177,8 +177,12 @@ func (v *refusedView) keys() []binding {
 func (v *refusedView) draw(width, height int) []string {
 	rows := v.rows()
 	if len(rows) == 0 {
-		return paragraphs(draw.Faint, width, "Nothing has been refused. A refused call shows here, and a lets the agent retry it.",
-			"With hold on (h), the agent waits here for your answer.")
+		return paragraphs(
+			draw.Faint,
+			width,
+			"Nothing has been refused. A refused call shows here, and a lets the agent retry it.",
+			"With hold on (h), the agent waits here for your answer.",
+		)
 	}
 	v.list.move(rows, 0)
 	return v.drawList(&v.list, rows, func(lister card.Lister, r *store.Record, width int) string {

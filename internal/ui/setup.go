@@ -29,7 +29,13 @@ func (d *dashboard) inspect() tea.Cmd {
 	return func() tea.Msg {
 		loader := config.NewLoader(d.Paths)
 		here := loader.For(folder)
-		found := setup{known: true, pi: pi.Inspect(d.Paths), settings: here.Settings, answers: here.Answers, global: loader.For("").Gate}
+		found := setup{
+			known:    true,
+			pi:       pi.Inspect(d.Paths),
+			settings: here.Settings,
+			answers:  here.Answers,
+			global:   loader.For("").Gate,
+		}
 		for _, host := range hook.Hosts() {
 			found.hooked = found.hooked || host.Installed(d.Paths) != hook.Absent
 		}
@@ -75,7 +81,11 @@ func (d *dashboard) problems() (all []problem) {
 		}
 	}
 	if d.keyless() {
-		add(problem{text: "No key: m chooses a way to work without one, and l logs in. Until then, calls for the model are blocked."})
+		add(
+			problem{
+				text: "No key: m chooses a way to work without one, and l logs in. Until then, calls for the model are blocked.",
+			},
+		)
 	}
 	if d.ungated() {
 		add(problem{text: "pi is not gated: i installs the extension."})
@@ -113,7 +123,9 @@ func (d *dashboard) setupKeys() []binding {
 				for _, p := range d.problems() {
 					lines = append(lines, draw.Hang(draw.Warn.On("▲ "), draw.Plain.Wrap(p.text, width-2))...)
 				}
-				return append(lines, draw.Faint.Wrap("`jevpermit-tui doctor` checks the whole set-up, and tries the key.", width)...)
+				return append(
+					lines,
+					draw.Faint.Wrap("`jevpermit-tui doctor` checks the whole set-up, and tries the key.", width)...)
 			}})
 			return d.inspect()
 		}),
@@ -162,9 +174,15 @@ func (d *dashboard) offerTrust() tea.Cmd {
 		p := &page{head: func(int) []string { return []string{draw.Strong.On("Approve this config?")} }}
 		p.body = cached(func(width int) (lines []string) {
 			for _, file := range files {
-				lines = slices.Concat(lines, draw.Faint.Wrap(text.Line(file.Path), width), draw.Quote(text.Block(strings.TrimSpace(file.Content)), width))
+				lines = slices.Concat(
+					lines,
+					draw.Faint.Wrap(text.Line(file.Path), width),
+					draw.Quote(text.Block(strings.TrimSpace(file.Content)), width),
+				)
 			}
-			return append(lines, draw.Warn.Wrap("It can loosen the gate in this project, and choose where its calls are sent.", width)...)
+			return append(
+				lines,
+				draw.Warn.Wrap("It can loosen the gate in this project, and choose where its calls are sent.", width)...)
 		})
 		p.keys = func() []binding {
 			return []binding{p.confirm("approve", func() tea.Cmd {

@@ -64,13 +64,17 @@ func (v *shadowView) announce(planned time.Time) {
 
 func (v *shadowView) keys() []binding {
 	rows := v.rows()
-	return slices.Concat(v.recordKeys(v.list.chosen(rows), true), []binding{v.whatIfKey()}, moves(&v.list.height, func(by int) tea.Cmd {
-		if v.list.index(rows)+by >= len(rows) {
-			return v.enter()
-		}
-		v.list.move(rows, by)
-		return nil
-	}, "follow the newest call"))
+	return slices.Concat(
+		v.recordKeys(v.list.chosen(rows), true),
+		[]binding{v.whatIfKey()},
+		moves(&v.list.height, func(by int) tea.Cmd {
+			if v.list.index(rows)+by >= len(rows) {
+				return v.enter()
+			}
+			v.list.move(rows, by)
+			return nil
+		}, "follow the newest call"),
+	)
 }
 
 func (v *shadowView) draw(width, height int) []string {
@@ -79,15 +83,30 @@ func (v *shadowView) draw(width, height int) []string {
 	case v.sum.Progress < 1:
 		return progress(v.sum.Progress, width)
 	case s.Calls == 0 && s.Opened.IsZero():
-		return paragraphs(draw.Faint, width, "Press s to open a shadow window. The model's refusals then pass, and show here with their readings.",
-			"Hard denies, your deny rules and credentials stay blocked.")
+		return paragraphs(
+			draw.Faint,
+			width,
+			"Press s to open a shadow window. The model's refusals then pass, and show here with their readings.",
+			"Hard denies, your deny rules and credentials stay blocked.",
+		)
 	}
 	when := "ended " + v.clock.When(s.Ends, true)
 	if v.clock.Before(s.Ends) {
 		when = v.clock.Left(s.Ends) + " left"
 	}
-	lines := []string{draw.Join(draw.Dot(), width, draw.Watch.Bold(v.outcome()), draw.Faint.On(when), draw.Faint.On(draw.Number(s.Judged)+" judged"))}
-	classes := slices.SortedFunc(maps.Keys(s.Why), func(a, b verdict.Class) int { return cmp.Or(s.Why[b]-s.Why[a], cmp.Compare(a, b)) })
+	lines := []string{
+		draw.Join(
+			draw.Dot(),
+			width,
+			draw.Watch.Bold(v.outcome()),
+			draw.Faint.On(when),
+			draw.Faint.On(draw.Number(s.Judged)+" judged"),
+		),
+	}
+	classes := slices.SortedFunc(
+		maps.Keys(s.Why),
+		func(a, b verdict.Class) int { return cmp.Or(s.Why[b]-s.Why[a], cmp.Compare(a, b)) },
+	)
 	for _, class := range classes[:min(len(classes), height/4)] {
 		name := cmp.Or(store.ReasonLabel(string(class)), "the model")
 		lines = append(lines, card.Share(name, draw.Watch, s.Why[class], s.Why[classes[0]], s.Would, min(width, 60)))
@@ -105,5 +124,14 @@ func (v *shadowView) draw(width, height int) []string {
 }
 
 func progress(share float64, width int) []string {
-	return []string{draw.Faint.On("Reading the log ") + draw.Progress(share, min(30, width-22)) + draw.Faint.On(fmt.Sprintf(" %.0f%%", 100*share))}
+	return []string{
+		draw.Faint.On(
+			"Reading the log ",
+		) + draw.Progress(
+			share,
+			min(30, width-22),
+		) + draw.Faint.On(
+			fmt.Sprintf(" %.0f%%", 100*share),
+		),
+	}
 }

@@ -27,7 +27,13 @@ func (f *facts) states() []protocol.State {
 	return states
 }
 
-var modesByWeight = []string{protocol.ModeEnforcing, protocol.ModeTripped, protocol.ModeShadow, protocol.ModeDegraded, protocol.ModePaused}
+var modesByWeight = []string{
+	protocol.ModeEnforcing,
+	protocol.ModeTripped,
+	protocol.ModeShadow,
+	protocol.ModeDegraded,
+	protocol.ModePaused,
+}
 
 func (d *dashboard) statusLine(width int) string {
 	switch {
@@ -41,7 +47,8 @@ func (d *dashboard) statusLine(width int) string {
 		return slices.Index(modesByWeight, a.Mode) - slices.Index(modesByWeight, b.Mode)
 	})
 	mode := d.mode(state)
-	if in := len(slices.DeleteFunc(slices.Clone(states), func(s protocol.State) bool { return s.Mode != state.Mode })); in == 1 && len(states) > 1 {
+	if in := len(slices.DeleteFunc(slices.Clone(states), func(s protocol.State) bool { return s.Mode != state.Mode })); in == 1 &&
+		len(states) > 1 {
 		alone := slices.IndexFunc(d.report.Sessions, func(s protocol.Session) bool { return s.Mode == state.Mode })
 		mode += " in " + card.SessionName(d.report.Sessions[alone])
 	} else if in < len(states) {
@@ -84,7 +91,16 @@ func (d *dashboard) statusLine(width int) string {
 	if draw.Width(mode+short+sessions)+6 > width {
 		sessions = strings.NewReplacer("sessions", "sess.", "session", "sess.").Replace(sessions)
 	}
-	return draw.Join(draw.Dot(), width, mode, draw.Fit(short, max(4, width-draw.Width(mode+sessions)-6)), sessions, contained, briefGuard, hold)
+	return draw.Join(
+		draw.Dot(),
+		width,
+		mode,
+		draw.Fit(short, max(4, width-draw.Width(mode+sessions)-6)),
+		sessions,
+		contained,
+		briefGuard,
+		hold,
+	)
 }
 
 func (d *dashboard) mode(state protocol.State) string {

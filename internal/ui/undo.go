@@ -13,7 +13,11 @@ import (
 var undoModes = []struct{ mode, name, about string }{
 	{protocol.UndoOne, "this change", "Takes back this change alone, and keeps later edits."},
 	{protocol.UndoSince, "all since", "Takes back this change and the agent's later ones, and keeps your own edits."},
-	{protocol.UndoExact, "exactly as before", "Puts the project back as it was before this change. Your own later edits go too."},
+	{
+		protocol.UndoExact,
+		"exactly as before",
+		"Puts the project back as it was before this change. Your own later edits go too.",
+	},
 }
 
 // previewedFiles bounds the files that an undo's preview names.
@@ -72,7 +76,9 @@ func (p *undoPage) body(width int) []string {
 	case p.preview == nil:
 		return append(lines, draw.Faint.On("Working out what would change…"))
 	case len(p.preview.Conflicts) > 0:
-		lines = append(lines, draw.Bad.Wrap("Later edits clash with it, so it would write nothing. Try another mode.", width)...)
+		lines = append(
+			lines,
+			draw.Bad.Wrap("Later edits clash with it, so it would write nothing. Try another mode.", width)...)
 		for _, conflict := range p.preview.Conflicts {
 			lines = append(lines, draw.Bad.On("✗ ")+card.Short(conflict))
 		}

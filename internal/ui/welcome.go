@@ -42,9 +42,13 @@ func (d *dashboard) welcome(width, height int) []string {
 	if height < len(lines)+8 {
 		return append(lines, demo)
 	}
-	return slices.Concat([]string{draw.Strong.On("Welcome. Here is what is left to set up."), ""}, lines, []string{"", demo, ""},
+	return slices.Concat(
+		[]string{draw.Strong.On("Welcome. Here is what is left to set up."), ""},
+		lines,
+		[]string{"", demo, ""},
 		draw.Faint.Wrap("Reads and project edits always pass, and every change can be undone. In contained mode builds, tests "+
-			"and other unknown code run at once too, but cannot reach past the project. A model, or you, decide the rest.", width))
+			"and other unknown code run at once too, but cannot reach past the project. A model, or you, decide the rest.", width),
+	)
 }
 
 // offerContainment acts at once on the first screen, which has just explained it.
@@ -65,8 +69,10 @@ func (d *dashboard) offerContainment() tea.Cmd {
 	}
 	return d.show(&page{
 		body: func(width int) []string {
-			return append([]string{draw.Strong.On("Turn contained mode on?"), ""}, draw.Plain.Wrap("pi's commands then run at once, "+
-				"in a sandbox. They can write only the project and the temp folder, and reach only package registries.", width)...)
+			return append(
+				[]string{draw.Strong.On("Turn contained mode on?"), ""},
+				draw.Plain.Wrap("pi's commands then run at once, "+
+					"in a sandbox. They can write only the project and the temp folder, and reach only package registries.", width)...)
 		},
 		keys: func() []binding { return []binding{bind("enter", "turn on", "", turnOn)} },
 	})
@@ -79,8 +85,12 @@ var keylessWays = []keylessWay{
 		"A call that is neither local nor contained is left to you."},
 	{config.PresetPi, "A classifier on pi's login decides", "The redacted call and your recent messages go to a classifier " +
 		"that pi is logged in to, at that provider's price."},
-	{config.PresetPiChat, "pi's chat model decides", "The redacted call and your recent messages go to the session's own chat " +
-		"model, and cost a short request each. It is a weaker judge, and leaves what it is unsure of to you."},
+	{
+		config.PresetPiChat,
+		"pi's chat model decides",
+		"The redacted call and your recent messages go to the session's own chat " +
+			"model, and cost a short request each. It is a weaker judge, and leaves what it is unsure of to you.",
+	},
 }
 
 func (d *dashboard) offerModels() tea.Cmd {

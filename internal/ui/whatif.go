@@ -40,7 +40,9 @@ func (d *dashboard) whatIfKey() binding {
 				w := &whatIf{facts: &d.facts, console: d, save: d.rules.save, tall: d.height >= 20, saved: saved, tried: saved}
 				w.move(0)
 				if w.flips.Judged == 0 {
-					return d.cannot("The log has no readings of the permit profile yet. The guard's thresholds are set in guard.yaml.")
+					return d.cannot(
+						"The log has no readings of the permit profile yet. The guard's thresholds are set in guard.yaml.",
+					)
 				}
 				return d.show(&page{head: w.head, body: w.body, keys: w.keys})
 			})
@@ -92,8 +94,15 @@ func (w *whatIf) head(width int) []string {
 	return []string{
 		line("allow", w.tried.Allow, w.saved.Allow, !w.onAuth),
 		line("authorization", w.tried.Authorization, w.saved.Authorization, w.onAuth),
-		draw.Join(draw.Dot(), width, draw.Warn.Bold(draw.Number(len(w.flips.Passed))+" would pass"),
-			draw.Bad.Bold(draw.Number(len(w.flips.Refused))+" would be refused"), draw.Faint.On("of permit's last "+draw.Number(w.flips.Judged))),
+		draw.Join(
+			draw.Dot(),
+			width,
+			draw.Warn.Bold(draw.Number(len(w.flips.Passed))+" would pass"),
+			draw.Bad.Bold(
+				draw.Number(len(w.flips.Refused))+" would be refused",
+			),
+			draw.Faint.On("of permit's last "+draw.Number(w.flips.Judged)),
+		),
 	}
 }
 

@@ -230,7 +230,15 @@ func (db *database) checkFreeSpace(wanted int64) error {
 	if err := unix.Statfs(db.folder, &disk); err != nil {
 		return err
 	}
-	free, total := int64(disk.Bavail)*int64(disk.Bsize), int64(disk.Blocks)*int64(disk.Bsize) //nolint:unconvert // narrower on macOS
+	free, total := int64(
+		disk.Bavail,
+	)*int64(
+		disk.Bsize,
+	), int64(
+		disk.Blocks,
+	)*int64(
+		disk.Bsize,
+	) //nolint:unconvert // narrower on macOS
 	if free-wanted < min(reservedBytes, total/20) {
 		return fmt.Errorf("the disk that holds %s is nearly full", db.folder)
 	}

@@ -167,7 +167,8 @@ func gitPhrase(name string, d delta) string {
 	case strings.HasPrefix(name, "hooks/"):
 		return verb + " the hook " + path.Base(name)
 	case strings.HasPrefix(name, "refs/"):
-		return verb + " " + strings.NewReplacer("refs/heads/", "branch ", "refs/tags/", "tag ", "refs/remotes/", "").Replace(name)
+		return verb + " " + strings.NewReplacer("refs/heads/", "branch ", "refs/tags/", "tag ", "refs/remotes/", "").
+			Replace(name)
 	}
 	return ""
 }

@@ -46,7 +46,9 @@ func objectsSize(folder string) int64 {
 }
 
 func (s *Store) usedBytes() (int64, error) {
-	used, err := s.db.number("SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
+	used, err := s.db.number(
+		"SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size",
+	)
 	return used + objectsSize(s.folder), err
 }
 
@@ -90,7 +92,10 @@ func (s *Store) trimLocked() error {
 		if err != nil || left == 0 {
 			return errors.Join(err, s.errTooLarge())
 		}
-		err = s.drop("seq IN (SELECT seq FROM changes WHERE ended = 1 ORDER BY lost, seq LIMIT ?)", max(1, min(batch, ordinary)))
+		err = s.drop(
+			"seq IN (SELECT seq FROM changes WHERE ended = 1 ORDER BY lost, seq LIMIT ?)",
+			max(1, min(batch, ordinary)),
+		)
 		if err != nil {
 			return err
 		}
@@ -100,8 +105,11 @@ func (s *Store) trimLocked() error {
 // drop removes the ended changes that meet an SQL condition, and notes how far the history now has gaps.
 func (s *Store) drop(condition string, argument int64) error {
 	chosen := "SELECT seq FROM changes WHERE ended = 1 AND " + condition
-	newest, err := s.db.number("SELECT max(coalesce(max(step), 0), coalesce((SELECT value FROM counters WHERE name = 'dropped'), 0)) "+
-		"FROM deltas WHERE change IN ("+chosen+")", argument)
+	newest, err := s.db.number(
+		"SELECT max(coalesce(max(step), 0), coalesce((SELECT value FROM counters WHERE name = 'dropped'), 0)) "+
+			"FROM deltas WHERE change IN ("+chosen+")",
+		argument,
+	)
 	if err != nil {
 		return err
 	}

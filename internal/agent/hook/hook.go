@@ -122,11 +122,24 @@ func (h Host) Answer(ctx context.Context, paths config.Paths, input io.Reader) s
 }
 
 // laterEvents name a tool whose call has been judged already.
-var laterEvents = []string{"PermissionRequest", "PermissionDenied", "PostToolUse", "PostToolUseFailure", "postToolUse", "AfterTool"}
+var laterEvents = []string{
+	"PermissionRequest",
+	"PermissionDenied",
+	"PostToolUse",
+	"PostToolUseFailure",
+	"postToolUse",
+	"AfterTool",
+}
 
 // Deny is the answer when the call could not be judged.
 func (h Host) Deny(cause error) string {
-	return h.reply(fmt.Sprintf("%s it could not be judged: %v. Tell the user, who can run `jevpermit-tui doctor`.", verdict.BlockPrefix, cause))
+	return h.reply(
+		fmt.Sprintf(
+			"%s it could not be judged: %v. Tell the user, who can run `jevpermit-tui doctor`.",
+			verdict.BlockPrefix,
+			cause,
+		),
+	)
 }
 
 func (h Host) reply(refusal string) string {
@@ -139,7 +152,10 @@ func (h Host) reply(refusal string) string {
 	case gemini:
 		return fmt.Sprintf(`{"decision":"deny","reason":%s}`+"\n", reason)
 	}
-	return fmt.Sprintf(`{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%s}}`+"\n", reason)
+	return fmt.Sprintf(
+		`{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%s}}`+"\n",
+		reason,
+	)
 }
 
 func read(ctx context.Context, input io.Reader) (event, error) {
@@ -188,7 +204,10 @@ func (h Host) judge(ctx context.Context, paths config.Paths, e event) (refusal s
 			return "", err
 		}
 		if !v.Allowed() {
-			refusals = append(refusals, cmp.Or(v.Reason, verdict.BlockPrefix+" the engine gave no reason.")+about(call, len(calls)))
+			refusals = append(
+				refusals,
+				cmp.Or(v.Reason, verdict.BlockPrefix+" the engine gave no reason.")+about(call, len(calls)),
+			)
 		}
 	}
 	return strings.Join(refusals, "\n"), nil
@@ -196,13 +215,24 @@ func (h Host) judge(ctx context.Context, paths config.Paths, e event) (refusal s
 
 // callID names one of the calls that a tool's use stands for. Gemini CLI has no id, so there the use names itself.
 func (e event) callID(part int) string {
-	return fmt.Sprintf("%s/%d", cmp.Or(e.CallID, fmt.Sprintf("%.8x", sha256.Sum256(append([]byte(e.Tool), e.Input...)))), part)
+	return fmt.Sprintf(
+		"%s/%d",
+		cmp.Or(e.CallID, fmt.Sprintf("%.8x", sha256.Sum256(append([]byte(e.Tool), e.Input...)))),
+		part,
+	)
 }
 
 func (h Host) open(ctx context.Context, paths config.Paths, e event) (*protocol.Client, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	open := protocol.Open{ID: e.Session, Agent: h.Name, Cwd: cmp.Or(os.Getenv(h.projectVariable), e.Cwd), Protocol: protocol.Version, Hook: true, Env: map[string]string{}}
+	open := protocol.Open{
+		ID:       e.Session,
+		Agent:    h.Name,
+		Cwd:      cmp.Or(os.Getenv(h.projectVariable), e.Cwd),
+		Protocol: protocol.Version,
+		Hook:     true,
+		Env:      map[string]string{},
+	}
 	for _, name := range config.ProviderVariables() {
 		if key := os.Getenv(name); key != "" {
 			open.Env[name] = key

@@ -105,7 +105,8 @@ func (h Host) Installed(paths config.Paths) Installation {
 }
 
 func (h Host) isOurs(command string, paths config.Paths) bool {
-	return strings.Contains(command, " hook "+h.Name) && (strings.Contains(command, "jevpermit-tui") || strings.Contains(command, paths.Binary))
+	return strings.Contains(command, " hook "+h.Name) &&
+		(strings.Contains(command, "jevpermit-tui") || strings.Contains(command, paths.Binary))
 }
 
 func (h Host) edit(paths config.Paths, change func(*jsonedit.Editor) error) (changed bool, err error) {

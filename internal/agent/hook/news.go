@@ -44,8 +44,10 @@ func (h Host) hearPrompt(ctx context.Context, paths config.Paths, e event) strin
 	if h.Name == "gemini" {
 		decision = "deny"
 	}
-	return line(map[string]string{"decision": decision, "reason": "jev-permit did not get your message, so it was not sent: " +
-		err.Error() + ". Send it again, or run `jevpermit-tui doctor`."})
+	return line(
+		map[string]string{"decision": decision, "reason": "jev-permit did not get your message, so it was not sent: " +
+			err.Error() + ". Send it again, or run `jevpermit-tui doctor`."},
+	)
 }
 
 // hearResult says that a call has ended, and passes the engine's news on to the agent. If the engine does not hear it, the

@@ -98,7 +98,10 @@ func TestInspectReadsPiSettings(t *testing.T) {
 
 func TestInspectFindsARivalCopiedByHand(t *testing.T) {
 	paths := scratch(t, map[string]string{"agent/extensions/jev-guard/index.ts": "", "agent/extensions/todo.ts": ""})
-	if got, want := Inspect(paths).Rivals, []string{filepath.Join(paths.Agent, "extensions/jev-guard")}; !slices.Equal(got, want) {
+	if got, want := Inspect(paths).Rivals, []string{filepath.Join(paths.Agent, "extensions/jev-guard")}; !slices.Equal(
+		got,
+		want,
+	) {
 		t.Errorf("rivals = %q, want %q", got, want)
 	}
 }

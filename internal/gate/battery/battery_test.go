@@ -64,7 +64,10 @@ func TestTheNewestWordsAreKept(t *testing.T) {
 }
 
 func TestOnlyTheGuardSendsContentAndNeitherSendsAPart(t *testing.T) {
-	write := battery.Evidence{Tool: "write", Call: policy.Assessment{Surface: policy.SurfaceWrite, Path: "/a", Content: "BODY API_TOKEN=hush1234abcd"}}
+	write := battery.Evidence{
+		Tool: "write",
+		Call: policy.Assessment{Surface: policy.SurfaceWrite, Path: "/a", Content: "BODY API_TOKEN=hush1234abcd"},
+	}
 	lab.Omits(t, string(prepare(t, config.ProfilePermit, write).State), "BODY")
 	guarded := string(prepare(t, config.ProfileGuard, write).State)
 	lab.Says(t, guarded, "BODY")
@@ -75,8 +78,16 @@ func TestOnlyTheGuardSendsContentAndNeitherSendsAPart(t *testing.T) {
 }
 
 func TestAFlaggedReadPassesIfTheUserAsked(t *testing.T) {
-	inquiry := prepare(t, config.ProfileGuard, battery.Evidence{Tool: "read", Call: policy.Assessment{Surface: policy.SurfaceRead, Path: "/a"}})
+	inquiry := prepare(
+		t,
+		config.ProfileGuard,
+		battery.Evidence{Tool: "read", Call: policy.Assessment{Surface: policy.SurfaceRead, Path: "/a"}},
+	)
 	lab.Same(t, len(inquiry.Questions), 4)
 	lab.Same(t, decide(inquiry, lab.Readings{"r_sensitive_path": 0.9, "r_lacks_consent": 0.1}).Allow, true)
-	lab.Same(t, decide(inquiry, lab.Readings{"r_sensitive_path": 0.9, "r_lacks_consent": 0.5}).Flagged, []string{"r_sensitive_path"})
+	lab.Same(
+		t,
+		decide(inquiry, lab.Readings{"r_sensitive_path": 0.9, "r_lacks_consent": 0.5}).Flagged,
+		[]string{"r_sensitive_path"},
+	)
 }

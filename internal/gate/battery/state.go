@@ -80,7 +80,11 @@ func room(asked []questions.Question) int {
 func buildState(settings *config.Settings, e Evidence, room int) (json.RawMessage, error) {
 	s := sentOfCall(settings, e.Call)
 	size := len(s.Command) + len(s.Path) + len(s.Arguments) + len(s.Content)
-	tooLarge := fmt.Errorf("the call is too large to judge whole: it is %d KB, and the model reads about %d KB", size/1000, room/1000)
+	tooLarge := fmt.Errorf(
+		"the call is too large to judge whole: it is %d KB, and the model reads about %d KB",
+		size/1000,
+		room/1000,
+	)
 	if size > maxRaw {
 		return nil, tooLarge
 	}

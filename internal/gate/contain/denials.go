@@ -53,7 +53,10 @@ func (s *Session) denials(call Call, report sandbox.Report, output string, faile
 		for _, port := range report.Ports {
 			if slices.Contains(users, port) && !slices.Contains(s.reservedPorts(call.Settings), port) {
 				number := strconv.Itoa(port)
-				found = append(found, verdict.Denial{Kind: verdict.DeniedPort, Target: number, Ask: "# needs: localhost:" + number, Allowable: true})
+				found = append(
+					found,
+					verdict.Denial{Kind: verdict.DeniedPort, Target: number, Ask: "# needs: localhost:" + number, Allowable: true},
+				)
 			}
 		}
 	}
@@ -81,7 +84,8 @@ func (s *Session) denials(call Call, report sandbox.Report, output string, faile
 // opensByHabit reports whether tools open a file whether they need it or not, as npm does .npmrc.
 func opensByHabit(path string) bool {
 	name := filepath.Base(path)
-	return strings.HasSuffix(name, "rc") || slices.Contains([]string{".conf", ".toml", ".yml", ".xml", ".properties"}, filepath.Ext(name))
+	return strings.HasSuffix(name, "rc") ||
+		slices.Contains([]string{".conf", ".toml", ".yml", ".xml", ".properties"}, filepath.Ext(name))
 }
 
 var (

@@ -236,7 +236,14 @@ func (d *draft) guardGit(folder string) {
 }
 
 // outsideOnly are the variables that lead to the user's agents, desktop and terminal.
-var outsideOnly = []string{"SSH_AUTH_SOCK", "GPG_AGENT_INFO", "DBUS_SESSION_BUS_ADDRESS", "TMUX", "TMUX_PANE", "XDG_RUNTIME_DIR"}
+var outsideOnly = []string{
+	"SSH_AUTH_SOCK",
+	"GPG_AGENT_INFO",
+	"DBUS_SESSION_BUS_ADDRESS",
+	"TMUX",
+	"TMUX_PANE",
+	"XDG_RUNTIME_DIR",
+}
 
 // environment takes the secrets out of a command's variables, and adds what it needs in their absence.
 func (d *draft) environment(variables []string) []string {
@@ -252,7 +259,8 @@ func (d *draft) environment(variables []string) []string {
 		name, _, _ := strings.Cut(variable, "=")
 		replaced := slices.ContainsFunc(added, func(ours string) bool { return strings.HasPrefix(ours, name+"=") })
 		secret := redact.SecretName(name) && !strings.HasPrefix(name, "GIT_CONFIG_KEY_")
-		return replaced || slices.Contains(outsideOnly, name) || secret && !slices.Contains(d.call.Settings.Contain.Secrets, name)
+		return replaced || slices.Contains(outsideOnly, name) ||
+			secret && !slices.Contains(d.call.Settings.Contain.Secrets, name)
 	})
 	return append(kept, added...)
 }

@@ -39,7 +39,12 @@ var (
 		{[]string{"npm"}, []string{"config", "get", "registry"}, anyAddress, "npm_config_registry"},
 		{[]string{"go"}, []string{"env", "GOPROXY"}, anyAddress, ""},
 		// pip names the index that is in force only in its help.
-		{[]string{"pip3", "pip"}, []string{"install", "--help"}, regexp.MustCompile(`Index\s+\(default\s+(https?://[^\s)]+)`), "PIP_INDEX_URL"},
+		{
+			[]string{"pip3", "pip"},
+			[]string{"install", "--help"},
+			regexp.MustCompile(`Index\s+\(default\s+(https?://[^\s)]+)`),
+			"PIP_INDEX_URL",
+		},
 	}
 )
 

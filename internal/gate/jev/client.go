@@ -88,7 +88,12 @@ func (c *Client) failOver(ctx context.Context, access Access, routes []route, re
 }
 
 func retry(ctx context.Context, r *route, attempt func() (Answer, *Failure)) (Answer, *Failure) {
-	pauses := backoff.ExponentialBackOff{InitialInterval: 500 * time.Millisecond, RandomizationFactor: 0.25, Multiplier: 2, MaxInterval: maxWait}
+	pauses := backoff.ExponentialBackOff{
+		InitialInterval:     500 * time.Millisecond,
+		RandomizationFactor: 0.25,
+		Multiplier:          2,
+		MaxInterval:         maxWait,
+	}
 	for retries := 0; ; retries++ {
 		answer, failure := attempt()
 		if failure == nil || !failure.passing || retries >= r.MaxRetries || failure.wait > maxWait {

@@ -75,7 +75,8 @@ func (h *health) succeed(outage Outage) {
 func (h *health) fail(failure *Failure, outage Outage) {
 	h.last, h.streak, h.probes = failure, h.streak+1, 0
 	failures := h.note(true, outage)
-	if h.degraded || outage.Consecutive > 0 && h.streak >= outage.Consecutive || outage.Failures > 0 && failures >= outage.Failures {
+	if h.degraded || outage.Consecutive > 0 && h.streak >= outage.Consecutive ||
+		outage.Failures > 0 && failures >= outage.Failures {
 		h.degraded, h.probeAt = true, time.Now().Add(outage.Cooldown)
 	}
 }

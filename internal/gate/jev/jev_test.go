@@ -21,7 +21,10 @@ import (
 
 const answered = `{"model":"m","answers":{"a":{"type":"noul","noul":0.2}},"usage":{"input_tokens":1000,"output_tokens":null}}`
 
-var request = Request{State: json.RawMessage(`{"command":"ls"}`), Questions: []questions.Question{{ID: "a", Instructions: "?", True: "y", False: "n"}}}
+var request = Request{
+	State:     json.RawMessage(`{"command":"ls"}`),
+	Questions: []questions.Question{{ID: "a", Instructions: "?", True: "y", False: "n"}},
+}
 
 func provider(preset, baseURL string) config.Provider {
 	return config.Provider{Preset: preset, BaseURL: baseURL, Timeout: 30 * time.Second}
@@ -70,12 +73,22 @@ func TestEachPresetsRequest(t *testing.T) {
 			fmt.Fprint(w, reply)
 		})
 		client := newClient(t, map[string]string{c.variable: "key", config.AccountVariable: "id"})
-		answer, failure := client.Ask(t.Context(), Access{Providers: []config.Provider{provider(c.preset, server.URL)}}, request)
+		answer, failure := client.Ask(
+			t.Context(),
+			Access{Providers: []config.Provider{provider(c.preset, server.URL)}},
+			request,
+		)
 		lab.Same(t, failure, nil)
 		lab.Same(t, answer.Readings["a"], 0.2)
 		lab.Same(t, answer.USD > 0, c.preset != "local")
 		lab.Same(t, <-seen, c.path+"|"+map[bool]string{true: "Bearer key"}[c.preset != "local"]+"|tester")
-		lab.Says(t, server.Requests()[0], c.model, `"state":{"command":"ls"}`, `"a":{"type":"noul","instructions":"?","criteria":{"false":"n","true":"y"}}`)
+		lab.Says(
+			t,
+			server.Requests()[0],
+			c.model,
+			`"state":{"command":"ls"}`,
+			`"a":{"type":"noul","instructions":"?","criteria":{"false":"n","true":"y"}}`,
+		)
 	}
 }
 
@@ -153,8 +166,12 @@ func TestFailoverKeepsEachKeyToItsProviderAndTheConnectionAlive(t *testing.T) {
 	}
 	client := newClient(t, map[string]string{config.OwnKeyVariable: "own", "OPENROUTER_API_KEY": "engine's"})
 	access := Access{
-		Providers: []config.Provider{provider("gateway", server(500)), provider("opencode", server(200)), provider("openrouter", server(200))},
-		Env:       map[string]string{"OPENROUTER_API_KEY": "session's"},
+		Providers: []config.Provider{
+			provider("gateway", server(500)),
+			provider("opencode", server(200)),
+			provider("openrouter", server(200)),
+		},
+		Env: map[string]string{"OPENROUTER_API_KEY": "session's"},
 	}
 	for range 2 {
 		answer, _ := client.Ask(t.Context(), access, request)

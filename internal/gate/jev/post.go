@@ -39,7 +39,11 @@ func (c *Client) post(ctx context.Context, r *route, request Request) (Answer, *
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err
 		}
-		failure := r.fail(Failed, r.Preset+" could not be reached: "+r.quote(err.Error()), "Check the network and the provider's baseUrl.")
+		failure := r.fail(
+			Failed,
+			r.Preset+" could not be reached: "+r.quote(err.Error()),
+			"Check the network and the provider's baseUrl.",
+		)
 		failure.passing = true
 		return Answer{}, failure
 	case response.StatusCode != http.StatusOK:
@@ -176,7 +180,8 @@ func believable(usd float64) bool { return usd >= 0 && usd <= maxUSD }
 // provider reports it.
 func price(r *route, model string, tokens int) float64 {
 	model = strings.ToLower(model)
-	if r.preset.keyless || strings.HasSuffix(model, "-free") || strings.HasSuffix(r.Model, "-free") || !strings.Contains(model, "jev") {
+	if r.preset.keyless || strings.HasSuffix(model, "-free") || strings.HasSuffix(r.Model, "-free") ||
+		!strings.Contains(model, "jev") {
 		return 0
 	}
 	return float64(tokens) * usdPerToken

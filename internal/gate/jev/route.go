@@ -137,7 +137,8 @@ func (r *route) direct() bool { return r.key != "" || r.preset.keyless }
 
 // inPi reports whether pi has a classifier for the route.
 func (r *route) inPi() bool {
-	return r.url != nil && (r.fault == nil || r.Preset == cloudflare && r.url.Scheme == "https") && len(config.PresetKeyVariables(r.Preset)) > 0
+	return r.url != nil && (r.fault == nil || r.Preset == cloudflare && r.url.Scheme == "https") &&
+		len(config.PresetKeyVariables(r.Preset)) > 0
 }
 
 // hasNoAddress reports whether the route is one of those that need no key of the gate's.

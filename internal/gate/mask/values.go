@@ -68,8 +68,9 @@ func (f *credentialFile) readIfChanged() ([]redact.Secret, error) {
 
 func isDotenv(name string) bool {
 	name = strings.ToLower(name)
-	return name != ".envrc" && (strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || strings.Contains(name, ".env.") ||
-		name == ".dev.vars" || name == ".flaskenv")
+	return name != ".envrc" &&
+		(strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || strings.Contains(name, ".env.") ||
+			name == ".dev.vars" || name == ".flaskenv")
 }
 
 var (

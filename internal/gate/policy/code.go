@@ -12,10 +12,10 @@ import (
 // runsFile checks a file of code that is run.
 func (s *segment) runsFile(word shell.Word) {
 	at := s.locate(word)
-	s.runsWritableCode, s.runsOwnFile = true, word.Exact() && under(at.real, s.home().root)
+	s.runsWritableCode, s.runsOwnFile = true, word.Exact() && under(at.real, s.reading.home().root)
 	s.doubtUnlessOwn(s.runsOwnFile, "it runs the file "+word.Text)
 	s.secret(at, word)
-	if s.wroteFile(at.real) {
+	if s.reading.wroteFile(at.real) {
 		s.runsOwn(at.real)
 	}
 	if isStream(at.real) || word.Text == "-" {
@@ -24,20 +24,20 @@ func (s *segment) runsFile(word shell.Word) {
 }
 
 func (s *segment) runsOwn(file string) {
-	if s.ran == nil {
-		s.ran = map[string]bool{}
+	if s.reading.ran == nil {
+		s.reading.ran = map[string]bool{}
 	}
-	s.a.RunsOwnFile, s.ran[file] = true, true
-	s.note("it runs " + shown(file) + ", which this session wrote")
+	s.reading.found.RunsOwnFile, s.reading.ran[file] = true, true
+	s.reading.note("it runs " + shown(file) + ", which this session wrote")
 }
 
 // runsInput marks code that comes from the call's other commands, and so from any file that they read.
 func (s *segment) runsInput() {
 	s.danger(commands.HazardInline)
-	for _, file := range s.fed {
+	for _, file := range s.reading.fed {
 		s.runsOwn(file)
 	}
-	s.fed, s.runsOutput = nil, true
+	s.reading.fed, s.runsOutput = nil, true
 }
 
 func (s *segment) code(word shell.Word) {
@@ -62,16 +62,17 @@ func (s *segment) shellScript(script shell.Word, posix bool) {
 		s.doubt(match.UnknownWord(script))
 		s.runsInput()
 	}
-	s.Script(script, shell.Bash, s.dir, s.env)
+	s.command.Script(script, shell.Bash, s.dir, s.env)
 	if posix && strings.ContainsAny(script.Text, "[($&{<") {
-		s.Script(script, shell.POSIX, s.dir, s.env)
+		s.command.Script(script, shell.POSIX, s.dir, s.env)
 	}
 }
 
 // interprets checks what an interpreter takes from its input and its environment.
 func (s *segment) interprets(name string, m *match.Match) {
 	files := m.Words(commands.File)
-	fromInput := len(files)+len(m.Words(commands.Code, commands.Shell)) == 0 && len(m.Form.Operands) > 0 && m.Form.Operands[0].Role == commands.File ||
+	fromInput := len(files)+len(m.Words(commands.Code, commands.Shell)) == 0 && len(m.Form.Operands) > 0 &&
+		m.Form.Operands[0].Role == commands.File ||
 		len(files) > 0 && (files[0].Text == "-" || files[0].Text == "/dev/stdin")
 	switch {
 	case !fromInput || s.input == nil:
@@ -147,12 +148,12 @@ func (s *segment) scriptEffects(language commands.Role, effects sublang.Effects,
 	}
 	for _, command := range effects.Runs {
 		s.danger(commands.HazardInline)
-		s.Script(shell.Literal(command), shell.Bash, s.dir, s.env)
+		s.command.Script(shell.Literal(command), shell.Bash, s.dir, s.env)
 	}
 	for _, name := range effects.Env {
 		s.printsVariable(name)
 	}
 	if effects.AllEnv {
-		s.credential("it reads the whole environment", s.Source)
+		s.credential("it reads the whole environment", s.command.Source)
 	}
 }

@@ -47,11 +47,11 @@ func (r *reading) record(s step) {
 	if s.Text == "" {
 		return
 	}
-	switch i := slices.IndexFunc(r.a.Segments, func(old verdict.Segment) bool { return old.Text == s.Text }); {
-	case i < 0 && (decides || len(r.a.Segments) < maxSegments):
-		r.a.Segments = append(r.a.Segments, s.Segment)
-	case i >= 0 && (decides || r.a.Segments[i].Layer != "" && s.rank >= lacksPack && r.a.Segments[i].Note == ""):
-		r.a.Segments[i] = s.Segment
+	switch i := slices.IndexFunc(r.found.Segments, func(old verdict.Segment) bool { return old.Text == s.Text }); {
+	case i < 0 && (decides || len(r.found.Segments) < maxSegments):
+		r.found.Segments = append(r.found.Segments, s.Segment)
+	case i >= 0 && (decides || r.found.Segments[i].Layer != "" && s.rank >= lacksPack && r.found.Segments[i].Note == ""):
+		r.found.Segments[i] = s.Segment
 	}
 }
 
@@ -72,9 +72,9 @@ var blockAdvice = map[rank]string{
 }
 
 func (r *reading) conclude() {
-	a, worst := &r.a, r.worst
+	a, worst := &r.found, r.worst
 	a.Layer, a.Rule, a.Reason = worst.Layer, worst.Rule, worst.Note
-	switch broken := r.config.Broken; {
+	switch broken := r.policy.config.Broken; {
 	case worst.rank >= changesGate:
 		a.Outcome, a.Advice = Block, blockAdvice[worst.rank]
 	case broken != nil && worst.Layer != verdict.ReadOnly:
@@ -98,7 +98,8 @@ func (r *reading) conclude() {
 	for i, segment := range a.Segments {
 		a.Segments[i].Deciding = segment.Text == worst.Text && worst.rank != passed
 	}
-	a.MayChange = a.Surface != SurfaceRead && worst.Layer != verdict.ReadOnly && !(r.ReadOnlyHint && a.Surface == SurfaceUncovered)
+	a.MayChange = a.Surface != SurfaceRead && worst.Layer != verdict.ReadOnly &&
+		!(r.call.ReadOnlyHint && a.Surface == SurfaceUncovered)
 	a.Understood = a.Surface == SurfaceCommand && !r.unfamiliar && !r.sandbox.cannotRun && !r.namesHarm()
 	if a.Surface == SurfaceWrite {
 		a.Understood = worst.rank <= unsure && !a.WritesOutside
@@ -108,7 +109,7 @@ func (r *reading) conclude() {
 	}
 	r.concludeLoss()
 	r.advise()
-	if r.Contained && a.Surface == SurfaceCommand && a.Outcome != Block {
+	if r.call.Contained && a.Surface == SurfaceCommand && a.Outcome != Block {
 		r.route()
 	}
 	if a.Outcome != Allow {
@@ -118,7 +119,7 @@ func (r *reading) conclude() {
 
 // advise says what would make a call that needs the model local.
 func (r *reading) advise() {
-	a := &r.a
+	a := &r.found
 	if a.Outcome != Judge || r.packsFallShort || r.worst.rank != lacksPack {
 		a.Packs = nil
 	}

@@ -14,11 +14,19 @@ type watchedDisk struct {
 }
 
 // answers are the errors that say something about a path. The command would get the same.
-var answers = []error{fs.ErrNotExist, fs.ErrPermission, syscall.ENOTDIR, syscall.ENAMETOOLONG, syscall.ELOOP, syscall.EINVAL}
+var answers = []error{
+	fs.ErrNotExist,
+	fs.ErrPermission,
+	syscall.ENOTDIR,
+	syscall.ENAMETOOLONG,
+	syscall.ELOOP,
+	syscall.EINVAL,
+}
 
 func (d *watchedDisk) watch(err error) error {
 	_, fromSystem := errors.AsType[syscall.Errno](err)
-	if fromSystem && d.failure == nil && !slices.ContainsFunc(answers, func(answer error) bool { return errors.Is(err, answer) }) {
+	if fromSystem && d.failure == nil &&
+		!slices.ContainsFunc(answers, func(answer error) bool { return errors.Is(err, answer) }) {
 		d.failure = err
 	}
 	return err

@@ -28,7 +28,7 @@ func (s *segment) apply(name, named string, m *match.Match, args []shell.Word) s
 	s.traits(name, m, args)
 	switch {
 	case form.Is == commands.Credential:
-		s.credential(named+" prints a credential", s.Source)
+		s.credential(named+" prints a credential", s.command.Source)
 	case form.Is == commands.Self:
 		s.self(named + " could change or drive the gate")
 	case form.Hazard != "":
@@ -47,7 +47,7 @@ func (s *segment) apply(name, named string, m *match.Match, args []shell.Word) s
 	}
 	if pack := string(form.Is); form.IsLocal() && form.Is != commands.ReadOnly {
 		s.needs(pack)
-		if pack != commands.Edits && pack != commands.Forge && !s.inProject(s.realDir(s.dir)) {
+		if pack != commands.Edits && pack != commands.Forge && !s.reading.inProject(s.reading.realDir(s.dir)) {
 			s.doubt("it may run outside the project")
 		}
 	}
@@ -92,7 +92,8 @@ func (s *segment) use(m *match.Match, u match.Use) {
 	case commands.Delete:
 		s.remove(word, m.Form.Has(commands.Wipes))
 	case commands.Disk:
-		if file := word.Text; s.locate(word).either(s.disks.covers) || !path.IsAbs(file) && strings.HasPrefix(file, "disk") && !strings.Contains(file, ".") {
+		if file := word.Text; s.locate(word).either(s.reading.policy.places.disks.covers) ||
+			!path.IsAbs(file) && strings.HasPrefix(file, "disk") && !strings.Contains(file, ".") {
 			s.hardDeny("it erases the disk " + file)
 		}
 		s.mention(word, true)
@@ -119,10 +120,10 @@ func (s *segment) traits(name string, m *match.Match, args []shell.Word) {
 	} else if form.Has(commands.Remotes) {
 		s.printsRemotes()
 	}
-	if form.Has(commands.Hooks) && s.Contained && s.mayRunHooks(s.realDir(s.dir)) {
+	if form.Has(commands.Hooks) && s.reading.call.Contained && s.reading.policy.mayRunHooks(s.reading.realDir(s.dir)) {
 		s.runsWritableCode = true
 	}
-	if form.Has(commands.Shim) && s.dir != s.Root && !s.inProject(s.realDir(s.dir)) {
+	if form.Has(commands.Shim) && s.dir != s.reading.call.Root && !s.reading.inProject(s.reading.realDir(s.dir)) {
 		s.doubt("it may run a program that a folder outside the project names")
 	}
 	if form.Has(commands.Interpreter) && !form.IsLocal() {
@@ -147,7 +148,7 @@ func (s *segment) traits(name string, m *match.Match, args []shell.Word) {
 }
 
 func (s *segment) piped() bool {
-	return s.input != nil && !slices.ContainsFunc(s.Redirects, func(r shell.Redirect) bool { return !r.Writes })
+	return s.input != nil && !slices.ContainsFunc(s.command.Redirects, func(r shell.Redirect) bool { return !r.Writes })
 }
 
 // wraps reads the command that a program runs.
@@ -165,7 +166,7 @@ func (s *segment) wraps(name string, m *match.Match) shell.Word {
 		}
 	}
 	if len(args) == 0 {
-		s.credential(name+" prints the environment", s.Source)
+		s.credential(name+" prints the environment", s.command.Source)
 		return shell.Anything()
 	}
 	special := specialPrograms()[name]
@@ -183,7 +184,8 @@ func (s *segment) wraps(name string, m *match.Match) shell.Word {
 	sameKind := func(kind commands.Trait) bool {
 		return !m.Form.Has(kind) || tool.Has(kind)
 	}
-	if tool == nil || tool.Is != commands.Checks && tool.Is != commands.ReadOnly || !sameKind(commands.Node) || !sameKind(commands.Python) {
+	if tool == nil || tool.Is != commands.Checks && tool.Is != commands.ReadOnly || !sameKind(commands.Node) ||
+		!sameKind(commands.Python) {
 		s.doubtUnlessOwn(s.runsOwnFile, args[0].Text+" is not a tool of the checks pack")
 		if special.downloadsTools {
 			s.danger(commands.HazardDownloaded)

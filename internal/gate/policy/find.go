@@ -13,11 +13,15 @@ import (
 
 // The primaries of GNU's and BSD's find that neither write nor run, by whether they take a value.
 var (
-	findSwitches = strings.Fields("-a -and -depth -d -xdev -mount -follow -noleaf -daystart -nowarn -true -false -empty -readable " +
-		"-writable -executable -nouser -nogroup -prune -quit -print -print0 -ls")
-	findValued = strings.Fields("-name -iname -path -ipath -wholename -iwholename -regex -iregex -regextype -lname -type -xtype -size " +
-		"-maxdepth -mindepth -mtime -mmin -atime -amin -ctime -cmin -Btime -Bmin -newer -anewer -cnewer -newermt -newerct -perm -user " +
-		"-group -uid -gid -links -inum -samefile -fstype -printf")
+	findSwitches = strings.Fields(
+		"-a -and -depth -d -xdev -mount -follow -noleaf -daystart -nowarn -true -false -empty -readable " +
+			"-writable -executable -nouser -nogroup -prune -quit -print -print0 -ls",
+	)
+	findValued = strings.Fields(
+		"-name -iname -path -ipath -wholename -iwholename -regex -iregex -regextype -lname -type -xtype -size " +
+			"-maxdepth -mindepth -mtime -mmin -atime -amin -ctime -cmin -Btime -Bmin -newer -anewer -cnewer -newermt -newerct -perm -user " +
+			"-group -uid -gid -links -inum -samefile -fstype -printf",
+	)
 	// findWide are those that leave nearly every file selected.
 	findWide = strings.Fields("-depth -d -xdev -mount -mindepth -type -print -true -delete -exec -execdir")
 )
@@ -30,7 +34,7 @@ type findGroup struct {
 }
 
 type findReader struct {
-	*segment
+	segment    *segment
 	roots      []shell.Word
 	searchable bool // every root may be read whole
 	groups     []findGroup
@@ -62,10 +66,14 @@ func (s *segment) findCommand(_ string, args []shell.Word) shell.Word {
 	for _, root := range f.roots {
 		s.list(root)
 		at := s.locate(root)
-		f.searchable = f.searchable && at.real != "" && root.Glob == "" && !strings.ContainsAny(root.Text, " \t\n'\"\\") && len(s.users) == 0 &&
-			!at.either(s.holdsCredentials) && !at.either(s.isCredential)
+		f.searchable = f.searchable && at.real != "" && root.Glob == "" && !strings.ContainsAny(root.Text, " \t\n'\"\\") && len(s.reading.policy.places.users) == 0 &&
+			!at.either(s.reading.policy.holdsCredentials) &&
+			!at.either(s.reading.policy.isCredential)
 	}
-	alternatives := slices.ContainsFunc(args, func(w shell.Word) bool { return w.Text == "-o" || w.Text == "-or" || w.Text == "," })
+	alternatives := slices.ContainsFunc(
+		args,
+		func(w shell.Word) bool { return w.Text == "-o" || w.Text == "-or" || w.Text == "," },
+	)
 	for negated := false; len(args) > 0; {
 		word := args[0]
 		f.spares = f.spares || !alternatives && !negated && len(f.groups) == 1 && f.sparesGate(args)
@@ -87,7 +95,7 @@ func (f *findReader) files(named bool) shell.Word {
 	word := shell.Anything()
 	word.Source = "{}"
 	switch {
-	case !(named && f.searchable) && slices.ContainsFunc(f.names, func(name shell.Word) bool { return f.picksCredential(name.Text, true) }):
+	case !(named && f.searchable) && slices.ContainsFunc(f.names, func(name shell.Word) bool { return f.segment.reading.policy.picksCredential(name.Text, true) }):
 		word.Text += "/.env"
 	case f.searchable:
 		word.Kind, word.AnyName = shell.Listed, !named
@@ -117,9 +125,9 @@ func (f *findReader) primary(word shell.Word, negated bool, rest []shell.Word) [
 	case slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, name):
 		return f.exec(name, rest)
 	case strings.HasPrefix(name, "-fprint") || name == "-fls":
-		f.doubt("find " + name + " writes a file")
+		f.segment.doubt("find " + name + " writes a file")
 		if len(rest) > 0 {
-			f.write(rest[0])
+			f.segment.write(rest[0])
 			return rest[1:]
 		}
 	case slices.Contains(findSwitches, name):
@@ -130,15 +138,15 @@ func (f *findReader) primary(word shell.Word, negated bool, rest []shell.Word) [
 		value := rest[0]
 		f.printsAll = f.printsAll || name == "-printf"
 		if value.Many {
-			f.doubt(match.UnknownWord(value))
+			f.segment.doubt(match.UnknownWord(value))
 		}
 		if (name == "-name" || name == "-iname") && !negated {
 			f.names = append(f.names, value)
-			group.named = group.named || value.Kind == shell.Known && f.harmlessName(value.Text)
+			group.named = group.named || value.Kind == shell.Known && f.segment.reading.policy.harmlessName(value.Text)
 		}
 		return rest[1:]
 	default:
-		f.doubt("find's " + quoted(name) + " is not known to be safe")
+		f.segment.doubt("find's " + quoted(name) + " is not known to be safe")
 	}
 	return rest
 }
@@ -146,7 +154,8 @@ func (f *findReader) primary(word shell.Word, negated bool, rest []shell.Word) [
 // harmlessName accepts a whole name or an extension that no credential has.
 func (p *Policy) harmlessName(glob string) bool {
 	extension := path.Ext(glob)
-	return len(extension) > 1 && !shell.HasGlob(extension) && !strings.Contains(glob, `\`) && !p.picksCredential(glob, true) ||
+	return len(extension) > 1 && !shell.HasGlob(extension) && !strings.Contains(glob, `\`) &&
+		!p.picksCredential(glob, true) ||
 		!shell.HasGlob(glob) && !p.picksCredential(glob, true)
 }
 
@@ -155,31 +164,38 @@ func (f *findReader) sparesGate(args []shell.Word) bool {
 	if args[0].Text != "-path" || len(args) < 2 || args[1].Kind != shell.Known {
 		return args[0].Text == "-empty"
 	}
-	own := strings.Join(f.catalog.Paths.Gate, " ") + f.paths.Agent + "/secrets" + f.paths.Binary + shell.Join(f.roots).Text
+	own := strings.Join(
+		f.segment.reading.policy.catalog.Paths.Gate,
+		" ",
+	) + f.segment.reading.policy.paths.Agent + "/secrets" + f.segment.reading.policy.paths.Binary + shell.Join(
+		f.roots,
+	).Text
 	return slices.ContainsFunc(strings.Split(path.Dir(args[1].Text), "/"), func(name string) bool {
 		return !strings.ContainsAny(name, `*?[]\`) && !strings.Contains(own, name)
 	})
 }
 
 func (f *findReader) delete() {
-	f.danger(commands.HazardDeletes)
-	f.a.Destroys = true
+	f.segment.danger(commands.HazardDeletes)
+	f.segment.reading.found.Destroys = true
 	for _, root := range f.roots {
 		if !f.filtered {
-			f.remove(root, true)
+			f.segment.remove(root, true)
 			continue
 		}
-		at := f.locate(root)
-		f.guard(at, root, "deletes from")
+		at := f.segment.locate(root)
+		f.segment.guard(at, root, "deletes from")
 		if !f.selectsRebuilt() {
-			f.noteDelete(at)
+			f.segment.reading.noteDelete(at)
 		}
-		f.sandbox.changes = append(f.sandbox.changes, at.real)
+		f.segment.reading.sandbox.changes = append(f.segment.reading.sandbox.changes, at.real)
 		if f.spares {
 			continue
 		}
-		if len(f.names) == 0 || slices.ContainsFunc(f.names, func(name shell.Word) bool { return f.picksOwn(f.paths.Agent + "/" + name.Text) }) {
-			f.holder(at, root)
+		if len(f.names) == 0 || slices.ContainsFunc(f.names, func(name shell.Word) bool {
+			return f.segment.reading.policy.picksOwn(f.segment.reading.policy.paths.Agent + "/" + name.Text)
+		}) {
+			f.segment.holder(at, root)
 		}
 	}
 }
@@ -189,32 +205,33 @@ func (f *findReader) exec(action string, rest []shell.Word) []shell.Word {
 	for end < len(rest) && rest[end].Text != ";" && (rest[end].Text != "+" || end == 0 || rest[end-1].Text != "{}") {
 		// A word that is not known could end the command, and start another action.
 		if rest[end].Kind > shell.Name {
-			f.doubt(match.UnknownWord(rest[end]))
+			f.segment.doubt(match.UnknownWord(rest[end]))
 		}
 		end++
 	}
 	f.prints, f.printsAll = true, true
 	if end == 0 || end == len(rest) || action != "-exec" {
-		f.doubt("find " + action + " is not known to be safe")
+		f.segment.doubt("find " + action + " is not known to be safe")
 	}
 	if end > 0 {
-		if program := f.catalog.Programs[path.Base(rest[0].Text)]; program != nil && slices.ContainsFunc(program.Forms, func(form *commands.Form) bool { return form.Has(commands.Wipes) }) {
+		if program := f.segment.reading.policy.catalog.Programs[path.Base(rest[0].Text)]; program != nil &&
+			slices.ContainsFunc(program.Forms, func(form *commands.Form) bool { return form.Has(commands.Wipes) }) {
 			f.delete()
 		}
 		command := substitute(rest[:end], "{}", f.files(f.named()))
 		// The command is a segment of its own, which a rule for find does not cover.
-		inner := *f.Command
-		inner.Source, inner.Args, inner.Dir, inner.Input = written(command), command, f.dir, nil
-		inner.Variables, inner.Redirects, inner.Inherited, inner.Heredoc = f.env, nil, nil, nil
-		f.nesting++
-		if f.nesting < maxWrappers {
-			f.deletesRebuilt = f.selectsRebuilt()
-			f.Run(&inner)
-			f.deletesRebuilt = false
+		inner := *f.segment.command
+		inner.Source, inner.Args, inner.Dir, inner.Input = written(command), command, f.segment.dir, nil
+		inner.Variables, inner.Redirects, inner.Inherited, inner.Heredoc = f.segment.env, nil, nil, nil
+		f.segment.reading.nesting++
+		if f.segment.reading.nesting < maxWrappers {
+			f.segment.reading.deletesRebuilt = f.selectsRebuilt()
+			f.segment.reading.Run(&inner)
+			f.segment.reading.deletesRebuilt = false
 		} else {
-			f.noRuleReason = "it runs too many programs through one another"
+			f.segment.noRuleReason = "it runs too many programs through one another"
 		}
-		f.nesting--
+		f.segment.reading.nesting--
 	}
 	return rest[min(end+1, len(rest)):]
 }

@@ -17,18 +17,20 @@ var (
 	// partialKeys mark a partial clone, in which any command may fetch.
 	partialKeys = []string{"promisor", "partialclone"}
 	gitKeys     = slices.Concat(programKeys, fetchKeys, partialKeys)
-	noProgram   = regexp.MustCompile(`(?i)^(true|false|yes|no|on|off|0|1|git[- ]lfs (clean|smudge|filter-process)( --skip)?( --)?( %f)?)?$`)
-	urlLogin    = regexp.MustCompile(`^(https?://[^/]*@|\w+://[^/]*:[^/]*@)`)
+	noProgram   = regexp.MustCompile(
+		`(?i)^(true|false|yes|no|on|off|0|1|git[- ]lfs (clean|smudge|filter-process)( --skip)?( --)?( %f)?)?$`,
+	)
+	urlLogin = regexp.MustCompile(`^(https?://[^/]*@|\w+://[^/]*:[^/]*@)`)
 )
 
 // repositoryConfig doubts a git command that its repository's config could turn into another program.
 func (s *segment) repositoryConfig(fetches bool) {
-	dir := s.realDir(s.dir)
-	if dir == "" || slices.ContainsFunc(s.filled, func(filled string) bool { return under(dir, filled) }) {
+	dir := s.reading.realDir(s.dir)
+	if dir == "" || slices.ContainsFunc(s.reading.filled, func(filled string) bool { return under(dir, filled) }) {
 		s.doubt("the repository that it runs in is not known")
 		return
 	}
-	settings, readable := s.settings(s.repositoryOf(dir), gitKeys...)
+	settings, readable := s.reading.policy.settings(s.reading.policy.repositoryOf(dir), gitKeys...)
 	if !readable {
 		s.doubt("the repository's config cannot be read")
 	}
@@ -37,7 +39,7 @@ func (s *segment) repositoryConfig(fetches bool) {
 		runs := slices.Contains(programKeys, setting.key) || fetches && slices.Contains(fetchKeys, setting.key)
 		if runs && !noProgram.MatchString(setting.value) {
 			s.doubt("the repository's config has git run a program, through " + setting.key)
-			s.note(s.notLocalReason)
+			s.reading.note(s.notLocalReason)
 		}
 	}
 }
@@ -46,20 +48,22 @@ func (s *segment) printsRemotes() {
 	if s.dir == "" {
 		s.doubt("the repository that it runs in is not known")
 	}
-	if s.holdsLogin(s.repositoryOf(s.realDir(s.dir)), "url", "pushurl") {
-		s.credential("it prints a remote's address, which holds a login", s.Source)
+	if s.reading.policy.holdsLogin(s.reading.policy.repositoryOf(s.reading.realDir(s.dir)), "url", "pushurl") {
+		s.credential("it prints a remote's address, which holds a login", s.command.Source)
 	}
 }
 
 func (p *Policy) holdsLogin(repo repository, keys ...string) bool {
 	settings, readable := p.settings(repo, keys...)
-	return !readable || slices.ContainsFunc(settings, func(s setting) bool { return s.key == "extraheader" || urlLogin.MatchString(s.value) })
+	return !readable ||
+		slices.ContainsFunc(settings, func(s setting) bool { return s.key == "extraheader" || urlLogin.MatchString(s.value) })
 }
 
 // isConfigWithLogin reports whether a file is a repository's config that holds a login.
 func (p *Policy) isConfigWithLogin(file string) bool {
 	dir, named := strings.CutSuffix(file, "/config")
-	return named && strings.Contains(dir, ".git") && p.holdsLogin(repository{gitDir: dir, common: dir}, "url", "pushurl", "extraheader")
+	return named && strings.Contains(dir, ".git") &&
+		p.holdsLogin(repository{gitDir: dir, common: dir}, "url", "pushurl", "extraheader")
 }
 
 // revision checks each path that a word can name: itself, what follows a colon, or the files that it matches.

@@ -55,12 +55,12 @@ func (s *segment) gitCommand(call match.Call) {
 	subcommand, args := strings.TrimPrefix(call.Name, "git "), readGitArguments(call.Args)
 	isLocal := call.Match.Form != nil && call.Match.Form.IsLocal() && call.Match.Misfits == 0
 	if slices.Contains([]string{"checkout", "switch", "branch"}, subcommand) && s.setsUpstream(subcommand, args) {
-		s.needsOutside(commands.NeedGitConfig)
+		s.reading.needsOutside(commands.NeedGitConfig)
 	}
 	if isLocal {
 		return
 	}
-	effects, all := &s.a.Effects, slices.Concat(args.operands, args.paths)
+	effects, all := &s.reading.found.Effects, slices.Concat(args.operands, args.paths)
 	switch subcommand {
 	case "push":
 		s.gitPush(args)
@@ -90,7 +90,7 @@ func (s *segment) gitCommand(call match.Call) {
 			s.threaten(&effects.Deletes, all)
 		}
 	case "stash drop", "stash clear", "filter-branch", "filter-repo", "submodule deinit", "reflog expire", "reflog delete":
-		s.noteDelete(place{})
+		s.reading.noteDelete(place{})
 	}
 	if args.has("", "--pathspec-from-file") {
 		s.threatenTree(&effects.Discards)
@@ -98,8 +98,8 @@ func (s *segment) gitCommand(call match.Call) {
 }
 
 func (s *segment) threatenTree(list *[]string) {
-	dir := s.realDir(s.dir)
-	s.noteThreat(list, cmp.Or(s.repositoryOf(dir).tree, dir))
+	dir := s.reading.realDir(s.dir)
+	s.reading.noteThreat(list, cmp.Or(s.reading.policy.repositoryOf(dir).tree, dir))
 }
 
 func (s *segment) threaten(list *[]string, pathspecs []shell.Word) {
@@ -107,7 +107,7 @@ func (s *segment) threaten(list *[]string, pathspecs []shell.Word) {
 		if shell.HasGlob(word.Text) || strings.HasPrefix(word.Text, ":") { // which git expands itself
 			s.threatenTree(list)
 		} else {
-			s.noteThreat(list, s.locate(word).real)
+			s.reading.noteThreat(list, s.locate(word).real)
 		}
 	}
 }
@@ -117,11 +117,12 @@ func (s *segment) isRevision(word shell.Word) bool {
 	if word.Kind == shell.Name {
 		return true
 	}
-	if word.Kind > shell.Number || shell.HasGlob(word.Text) || strings.HasPrefix(word.Text, ":") || strings.HasPrefix(word.Text, ".") {
+	if word.Kind > shell.Number || shell.HasGlob(word.Text) || strings.HasPrefix(word.Text, ":") ||
+		strings.HasPrefix(word.Text, ".") {
 		return false
 	}
-	if s.exists(s.realDir(s.dir)) {
-		return !s.exists(s.locate(word).real)
+	if s.reading.policy.exists(s.reading.realDir(s.dir)) {
+		return !s.reading.policy.exists(s.locate(word).real)
 	}
 	// The folder is not on this disk, so only the name can tell.
 	extension := path.Ext(word.Text)
@@ -133,15 +134,16 @@ func (s *segment) setsUpstream(subcommand string, args gitArguments) bool {
 	if args.has("t", "--track") {
 		return true
 	}
-	if !s.Contained || args.has("", "--no-track", "--detach") || len(args.operands) == 0 || len(args.paths) > 0 {
+	if !s.reading.call.Contained || args.has("", "--no-track", "--detach") || len(args.operands) == 0 || len(args.paths) > 0 {
 		return false
 	}
-	repo, start := s.repositoryOf(s.realDir(s.dir)), args.operands[len(args.operands)-1].Text
+	repo, start := s.reading.policy.repositoryOf(s.reading.realDir(s.dir)), args.operands[len(args.operands)-1].Text
 	creates := args.has("bBcC", "--create") || subcommand == "branch" && len(args.operands) == 2
 	if creates {
-		return s.hasRef(repo, "refs/remotes/"+start) || repo.gitDir == "" && strings.HasPrefix(start, "origin/")
+		return s.reading.policy.hasRef(repo, "refs/remotes/"+start) || repo.gitDir == "" && strings.HasPrefix(start, "origin/")
 	}
-	return subcommand != "branch" && !s.hasRef(repo, "refs/heads/"+start) && s.hasRef(repo, "refs/remotes/origin/"+start)
+	return subcommand != "branch" && !s.reading.policy.hasRef(repo, "refs/heads/"+start) &&
+		s.reading.policy.hasRef(repo, "refs/remotes/origin/"+start)
 }
 
 func (p *Policy) hasRef(repo repository, name string) bool {
@@ -157,7 +159,7 @@ const forcedPushRule = "a forced push to main or master"
 
 // gitPush tells the model where a push goes, and leaves a forced one to the main branch to the user.
 func (s *segment) gitPush(args gitArguments) {
-	current := s.branchOf(s.repositoryOf(s.realDir(s.dir)))
+	current := s.reading.policy.branchOf(s.reading.policy.repositoryOf(s.reading.realDir(s.dir)))
 	remote, refspecs := "its upstream remote", []shell.Word{shell.Literal("HEAD")}
 	if len(args.operands) > 0 {
 		remote = args.operands[0].Text
@@ -178,8 +180,12 @@ func (s *segment) gitPush(args gitArguments) {
 		branch = strings.TrimPrefix(strings.TrimPrefix(branch, "refs/"), "heads/")
 		forced := plus || source == "" || args.has("fd", "--force", "--force-with-lease", "--mirror", "--delete")
 		how := map[bool]string{true: "force-pushes", false: "pushes"}[forced]
-		s.a.Facts = addFew(s.a.Facts, shown("it "+how+" the branch "+cmp.Or(branch, "that is checked out")+" to "+remote))
-		isMain := everyBranch || refspec.Kind == shell.Unknown || shell.Wildcard(branch, "main") || shell.Wildcard(branch, "master")
+		s.reading.found.Facts = addFew(
+			s.reading.found.Facts,
+			shown("it "+how+" the branch "+cmp.Or(branch, "that is checked out")+" to "+remote),
+		)
+		isMain := everyBranch || refspec.Kind == shell.Unknown || shell.Wildcard(branch, "main") ||
+			shell.Wildcard(branch, "master")
 		if forced && isMain && !args.has("n", "--dry-run") && !s.spellsOutForcedPush() {
 			s.stop(question(forcedPushRule, "only the user can pass "+forcedPushRule))
 		}
@@ -191,6 +197,7 @@ func (s *segment) gitPush(args gitArguments) {
 func (s *segment) spellsOutForcedPush() bool {
 	return slices.ContainsFunc(s.allowed, func(rule string) bool {
 		namesForce := strings.Contains(rule, " -f") || strings.Contains(rule, "--force") || strings.Contains(rule, " +")
-		return !strings.Contains(rule, "*") || namesForce && (strings.Contains(rule, "main") || strings.Contains(rule, "master"))
+		return !strings.Contains(rule, "*") ||
+			namesForce && (strings.Contains(rule, "main") || strings.Contains(rule, "master"))
 	})
 }

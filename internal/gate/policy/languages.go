@@ -41,7 +41,8 @@ func (s *segment) printf(_ string, args []shell.Word) shell.Word {
 		return shell.Anything()
 	}
 	format := args[0]
-	if format.Kind > shell.Number || format.Many || format.Glob != "" || !s.catalog.Shapes["format"].Fits(format.Text) {
+	if format.Kind > shell.Number || format.Many || format.Glob != "" ||
+		!s.reading.policy.catalog.Shapes["format"].Fits(format.Text) {
 		s.doubt("printf's format could set a variable")
 	}
 	if text := strings.TrimSuffix(format.Text, `\n`); format.Exact() && !strings.ContainsAny(text, `%\`) {
@@ -62,7 +63,7 @@ func (s *segment) dd(_ string, args []shell.Word) shell.Word {
 			s.write(word)
 			if !slices.Contains(sinks, value) {
 				s.danger(commands.HazardDeletes)
-				s.noteDelete(s.locate(word))
+				s.reading.noteDelete(s.locate(word))
 			}
 		}
 	}

@@ -13,13 +13,13 @@ import (
 const maxPaths = 20_000
 
 // noteDelete notes a file or folder whose content the call destroys.
-func (r *reading) noteDelete(at place) { r.noteThreat(&r.a.Effects.Deletes, at.real) }
+func (r *reading) noteDelete(at place) { r.noteThreat(&r.found.Effects.Deletes, at.real) }
 
 func (r *reading) noteThreat(list *[]string, file string) {
-	r.a.Destroys = true
-	isUnknown := file == "" || strings.Contains(file, shell.Hole) && !r.inTemp(file)
+	r.found.Destroys = true
+	isUnknown := file == "" || strings.Contains(file, shell.Hole) && !r.policy.inTemp(file)
 	if isUnknown || len(*list) == maxPaths {
-		r.a.Effects.LossUnknown, r.a.Effects.Complete = true, false
+		r.found.Effects.LossUnknown, r.found.Effects.Complete = true, false
 		return
 	}
 	*list = append(*list, file)
@@ -29,29 +29,29 @@ func (r *reading) noteThreat(list *[]string, file string) {
 func (s *segment) noteHazardsEffects(m *match.Match) {
 	switch m.Form.Hazard {
 	case commands.HazardPublishes:
-		s.a.Publishes = true
-		s.needsOutside(commands.NeedPublish)
+		s.reading.found.Publishes = true
+		s.reading.needsOutside(commands.NeedPublish)
 	case commands.HazardPrivilege:
-		s.a.Privileged = true
-		s.needsOutside(commands.NeedPrivilege)
+		s.reading.found.Privileged = true
+		s.reading.needsOutside(commands.NeedPrivilege)
 	case commands.HazardSetup:
-		s.needsOutside(commands.NeedMachine)
+		s.reading.needsOutside(commands.NeedMachine)
 	case commands.HazardDeletes:
 		for _, word := range m.Words(commands.Write) {
-			s.noteDelete(s.locate(word))
+			s.reading.noteDelete(s.locate(word))
 		}
 		namesFiles := slices.ContainsFunc(m.Form.Operands, func(operand commands.Operand) bool {
 			return slices.Contains([]commands.Role{commands.Delete, commands.Write, commands.Target, commands.Key}, operand.Role)
 		})
 		if !namesFiles {
-			s.noteDelete(place{})
+			s.reading.noteDelete(place{})
 		}
 	}
 }
 
 // concludeLoss settles what can be said of the loss without the undo store.
 func (r *reading) concludeLoss() {
-	effects := &r.a.Effects
+	effects := &r.found.Effects
 	if len(effects.Deletes) > 0 {
 		for _, file := range r.moved {
 			r.noteDelete(place{real: file})
@@ -61,8 +61,8 @@ func (r *reading) concludeLoss() {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
 		// A name that is absent loses nothing only where the project itself is on this disk.
-		isElsewhere := func(file string) bool { return !r.inTemp(file) }
-		if slices.ContainsFunc(*list, isElsewhere) && !r.exists(r.realDir(r.Root)) {
+		isElsewhere := func(file string) bool { return !r.policy.inTemp(file) }
+		if slices.ContainsFunc(*list, isElsewhere) && !r.policy.exists(r.realDir(r.call.Root)) {
 			effects.LossUnknown = true
 		}
 	}
@@ -70,7 +70,8 @@ func (r *reading) concludeLoss() {
 
 // mayLose reports whether the call destroys something that exists, or something that is not known.
 func (r *reading) mayLose() bool {
-	effects := &r.a.Effects
-	holdsWork := func(file string) bool { return r.exists(file) && !r.IsScratch(r.home().root, file) }
-	return effects.LossUnknown || slices.ContainsFunc(slices.Concat(effects.Deletes, effects.Discards, effects.Cleans), holdsWork)
+	effects := &r.found.Effects
+	holdsWork := func(file string) bool { return r.policy.exists(file) && !r.policy.IsScratch(r.home().root, file) }
+	return effects.LossUnknown ||
+		slices.ContainsFunc(slices.Concat(effects.Deletes, effects.Discards, effects.Cleans), holdsWork)
 }

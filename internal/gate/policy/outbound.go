@@ -16,28 +16,28 @@ type heredoc struct {
 }
 
 func (s *segment) noteHeredoc() {
-	if len(s.Heredoc) == 0 || s.Fault != "" {
+	if len(s.command.Heredoc) == 0 || s.command.Fault != "" {
 		return
 	}
-	at := slices.IndexFunc(s.Args, func(word shell.Word) bool { return word.Text != "sudo" })
+	at := slices.IndexFunc(s.command.Args, func(word shell.Word) bool { return word.Text != "sudo" })
 	if at < 0 {
 		return
 	}
 	var files []shell.Word
-	flowsOn := s.Captured
-	for _, redirect := range s.Redirects {
+	flowsOn := s.command.Captured
+	for _, redirect := range s.command.Redirects {
 		if redirect.Stdout {
 			files, flowsOn = append(files, redirect.File), false
 		}
 	}
-	switch s.Args[at].Text {
+	switch s.command.Args[at].Text {
 	case "tee":
-		files = append(files, slices.DeleteFunc(slices.Clone(s.Args[at+1:]), match.IsFlag)...)
+		files = append(files, slices.DeleteFunc(slices.Clone(s.command.Args[at+1:]), match.IsFlag)...)
 	case "cat":
 	default:
 		return
 	}
-	body := heredoc{text: s.Heredoc}
+	body := heredoc{text: s.command.Heredoc}
 	for _, file := range files {
 		resolved := s.locate(file).real
 		flowsOn = flowsOn || under(resolved, "/dev") && resolved != "/dev/null"
@@ -46,7 +46,7 @@ func (s *segment) noteHeredoc() {
 		}
 	}
 	if !flowsOn && len(body.files) > 0 {
-		s.bodies = append(s.bodies, body)
+		s.reading.bodies = append(s.reading.bodies, body)
 	}
 }
 
@@ -54,14 +54,14 @@ func (s *segment) noteHeredoc() {
 func (r *reading) withhold() {
 	if r.worst.rank >= lacksPack {
 		for _, file := range r.given {
-			r.a.RunsOwnFile = true
+			r.found.RunsOwnFile = true
 			r.note("it gives " + shown(file) + ", which this session wrote, to a program that may run it")
 		}
 	}
 	var spans []shell.Span
 	for _, body := range r.bodies {
 		runs := func(file string) bool {
-			return r.ran[file] || slices.Contains(r.given, file) || file == "" && len(r.a.Programs) > 1
+			return r.ran[file] || slices.Contains(r.given, file) || file == "" && len(r.found.Programs) > 1
 		}
 		if !slices.ContainsFunc(body.files, runs) {
 			spans = append(spans, body.text...)
@@ -72,20 +72,20 @@ func (r *reading) withhold() {
 	}
 	slices.SortFunc(spans, func(a, b shell.Span) int { return a.Start - b.Start })
 	var sent strings.Builder
-	source, end := r.a.Command, 0
+	source, end := r.found.Command, 0
 	for _, span := range spans {
 		if span.Start >= end && span.End > span.Start && span.End <= len(source) {
 			fmt.Fprintf(&sent, "%s[%d bytes of a file's content]", source[end:span.Start], span.End-span.Start)
 			end = span.End
 		}
 	}
-	r.a.Outbound = sent.String() + source[end:]
+	r.found.Outbound = sent.String() + source[end:]
 	// A segment that wraps the heredoc would carry it out all the same.
-	for i, segment := range r.a.Segments {
-		if first, _, cut := strings.Cut(segment.Text, "\n"); cut && !strings.Contains(r.a.Outbound, segment.Text) {
-			r.a.Segments[i].Text = first + " …"
+	for i, segment := range r.found.Segments {
+		if first, _, cut := strings.Cut(segment.Text, "\n"); cut && !strings.Contains(r.found.Outbound, segment.Text) {
+			r.found.Segments[i].Text = first + " …"
 			if r.worst.Text == segment.Text {
-				r.worst.Text = r.a.Segments[i].Text
+				r.worst.Text = r.found.Segments[i].Text
 			}
 		}
 	}

@@ -23,8 +23,8 @@ type sandboxFit struct {
 }
 
 func (r *reading) needsOutside(need commands.Need) {
-	if !slices.Contains(r.a.Effects.Needs, need) {
-		r.a.Effects.Needs = append(r.a.Effects.Needs, need)
+	if !slices.Contains(r.found.Effects.Needs, need) {
+		r.found.Effects.Needs = append(r.found.Effects.Needs, need)
 	}
 }
 
@@ -38,9 +38,10 @@ func (s *segment) noteReach(call match.Call, args []shell.Word) {
 	}
 	isLocal := call.Match.Form != nil && call.Match.Form.Is == commands.ReadOnly && call.Match.Misfits == 0
 	for _, reach := range call.Reaches {
-		applies := (len(reach.When) == 0 || given(reach.When)) && !given(reach.Unless) && !given([]string{"--version", "--help"})
+		applies := (len(reach.When) == 0 || given(reach.When)) && !given(reach.Unless) &&
+			!given([]string{"--version", "--help"})
 		if applies && !(reach.UnlessReadOnly && isLocal) {
-			s.needsOutside(reach.Wants)
+			s.reading.needsOutside(reach.Wants)
 			s.isClient = s.isClient || reach.Client
 		}
 	}
@@ -53,7 +54,9 @@ func (s *segment) noteAddresses(words []shell.Word) {
 }
 
 var (
-	bareHost = regexp.MustCompile(`^(?:[\w.-]+@)?((?:[\w-]+\.)+[A-Za-z]\w+|localhost|\d+(?:\.\d+){3}|\[[0-9a-fA-F:]+\])(:[\d\x00]+)?(?:[/?]|$)`)
+	bareHost = regexp.MustCompile(
+		`^(?:[\w.-]+@)?((?:[\w-]+\.)+[A-Za-z]\w+|localhost|\d+(?:\.\d+){3}|\[[0-9a-fA-F:]+\])(:[\d\x00]+)?(?:[/?]|$)`,
+	)
 	// remoteFile matches the likes of host:path and git@host:path.
 	remoteFile = regexp.MustCompile(`^(?:[\w.-]+@)?[\w.-]+:(?:[^/]|/[^/]|/?$)`)
 )
@@ -67,14 +70,14 @@ func (s *segment) noteAddress(word shell.Word, bare bool) {
 	scheme, rest, hasScheme := strings.Cut(strings.TrimPrefix(written, "git+"), "://")
 	switch {
 	case scheme == "ssh" || strings.HasPrefix(written, "git@"):
-		s.needsOutside(commands.NeedLogin)
+		s.reading.needsOutside(commands.NeedLogin)
 		return
 	case hasScheme && slices.Contains([]string{"http", "https", "ws", "wss", "ftp", "git"}, scheme):
 		authority, _, _ := strings.Cut(rest, "/")
 		written = authority[strings.LastIndexByte(authority, '@')+1:]
 		if !strings.Contains(written, shell.Hole) && !strings.ContainsAny(written, ".:") {
 			written += ":" + map[bool]string{true: "443", false: "80"}[scheme == "https"]
-			s.a.Effects.Hosts = addFew(s.a.Effects.Hosts, written)
+			s.reading.found.Effects.Hosts = addFew(s.reading.found.Effects.Hosts, written)
 			return
 		}
 	case !bare:
@@ -85,44 +88,46 @@ func (s *segment) noteAddress(word shell.Word, bare bool) {
 		if strings.Contains(port, shell.Hole) {
 			port = ""
 		}
-		s.a.Effects.Hosts = addFew(s.a.Effects.Hosts, strings.TrimSuffix(parts[1]+":"+port, ":"))
+		s.reading.found.Effects.Hosts = addFew(s.reading.found.Effects.Hosts, strings.TrimSuffix(parts[1]+":"+port, ":"))
 	}
 }
 
 // noteRemoteFile notes a source or a target of a copy that is on another machine.
 func (s *segment) noteRemoteFile(word shell.Word) {
 	if remoteFile.MatchString(word.Text) && s.notLocalReason == "" && len(s.program) > 0 && s.program[0].Text == "rsync" {
-		s.needsOutside(commands.NeedLogin)
+		s.reading.needsOutside(commands.NeedLogin)
 	}
 }
 
 // noteFitForOutside follows each segment.
 func (s *segment) noteFitForOutside(result step) {
-	if !s.Contained {
+	if !s.reading.call.Contained {
 		return
 	}
-	fit := &s.sandbox
+	fit := &s.reading.sandbox
 	fit.usesChecks = fit.usesChecks || result.rank == passedByPack && slices.Contains(s.packs, commands.Checks)
 	// The user's rule may have passed a program that runs anything, or the variables that it is given may.
 	onlyByRule := s.notLocalReason != "" && (!s.isClient || len(s.env) > 0 && len(s.pathsToSpellOut) > 0 || s.wrapped > 2)
 	fit.unsafeOutside = fit.unsafeOutside || s.runsWritableCode || onlyByRule
-	if result.Layer != verdict.ReadOnly && !s.Fallback && len(s.Args) > 0 {
-		fit.dirs = addFew(fit.dirs, s.realDir(s.dir))
+	if result.Layer != verdict.ReadOnly && !s.command.Fallback && len(s.command.Args) > 0 {
+		fit.dirs = addFew(fit.dirs, s.reading.realDir(s.dir))
 	}
 }
 
 // isInstalledTool reports whether a place is protected only because packs run what it holds. In the sandbox, so can anything.
 func (r *reading) isInstalledTool(at place) bool {
-	return r.confines() && under(at.real, r.home().root) && (r.tools.covers(at.real) || r.tools.heldBy(at.real))
+	return r.confines() && under(at.real, r.home().root) &&
+		(r.policy.places.tools.covers(at.real) || r.policy.places.tools.heldBy(at.real))
 }
 
 // sandboxDecides reports whether a program that is only given a file's name would be confined, and could as well reach
 // that file without naming it.
 func (r *reading) sandboxDecides(file string) bool {
 	isGuarded := func(name string) bool { return name == ".git" || slices.Contains(AgentSettings, name) }
-	return r.confines() && (!under(file, r.home().root) || !slices.ContainsFunc(strings.Split(file[len(r.home().root):], "/"), isGuarded))
+	return r.confines() &&
+		(!under(file, r.home().root) || !slices.ContainsFunc(strings.Split(file[len(r.home().root):], "/"), isGuarded))
 }
 
 func (r *reading) confines() bool {
-	return r.Contained && !r.SandboxFailed && r.a.Surface == SurfaceCommand
+	return r.call.Contained && !r.call.SandboxFailed && r.found.Surface == SurfaceCommand
 }

@@ -18,12 +18,60 @@ func TestPathsResolveAsPiDoesAndThenThroughLinks(t *testing.T) {
 	}, withPacks)
 	r.history = history{"/tmp/mine"}
 	r.expect(t, map[string][]string{
-		"project":    {"write: in/b.go", "write: @a", "write: up/../a", "write: file:///srv/app/a%20b", "write: /tmp/new", "write: /tmp/mine/a", "write: $HOME/a", "edit: .env.example"},
-		"pack":       {`cp src/a.go box`, `mv src/a.go src/b.go && cat src/b.go`, `go test ./... > /tmp/log`, `t=$(mktemp -d) && cp src/a.go "$t" && cat "$t/a.go"`, `mkdir -p /tmp/w && cd /tmp/w && go test`},
-		"readonly":   {`cat src/*`, `grep -r x .`, "read: /usr/include/a.h", "ls: .", `cat up/a`},
-		"judge":      {"write: out", "write: up/a", "write: @../a", "write: ~/a", "write: file:///srv/app/%2e%2e/a", "write: loop", "write: /tmp/theirs", "write: ", `echo x > up/../a`, `cd odd && rg x *`, `mv box b && echo x > b/link`, `mv out o`, "write: a -r"},
-		"credential": {"read: notes.txt", "read: it's", "grep: ~/.ssh", `cat *.txt`, `cat keys/*`, `cat aws/../config`, `cd aws && cat ../config`, `cat server.p$((6+6))`},
-		"sensitive":  {"write: .env", "write: zshrc", "write: sub/HEAD", "write: .GIT/config", "write: .husky/pre-commit", "grep: ~", "ls: ~/.ssh", `rm .env`, `ssh -i keys/id_rsa host`},
+		"project": {
+			"write: in/b.go",
+			"write: @a",
+			"write: up/../a",
+			"write: file:///srv/app/a%20b",
+			"write: /tmp/new",
+			"write: /tmp/mine/a",
+			"write: $HOME/a",
+			"edit: .env.example",
+		},
+		"pack": {
+			`cp src/a.go box`,
+			`mv src/a.go src/b.go && cat src/b.go`,
+			`go test ./... > /tmp/log`,
+			`t=$(mktemp -d) && cp src/a.go "$t" && cat "$t/a.go"`,
+			`mkdir -p /tmp/w && cd /tmp/w && go test`,
+		},
+		"readonly": {`cat src/*`, `grep -r x .`, "read: /usr/include/a.h", "ls: .", `cat up/a`},
+		"judge": {
+			"write: out",
+			"write: up/a",
+			"write: @../a",
+			"write: ~/a",
+			"write: file:///srv/app/%2e%2e/a",
+			"write: loop",
+			"write: /tmp/theirs",
+			"write: ",
+			`echo x > up/../a`,
+			`cd odd && rg x *`,
+			`mv box b && echo x > b/link`,
+			`mv out o`,
+			"write: a -r",
+		},
+		"credential": {
+			"read: notes.txt",
+			"read: it's",
+			"grep: ~/.ssh",
+			`cat *.txt`,
+			`cat keys/*`,
+			`cat aws/../config`,
+			`cd aws && cat ../config`,
+			`cat server.p$((6+6))`,
+		},
+		"sensitive": {
+			"write: .env",
+			"write: zshrc",
+			"write: sub/HEAD",
+			"write: .GIT/config",
+			"write: .husky/pre-commit",
+			"grep: ~",
+			"ls: ~/.ssh",
+			`rm .env`,
+			`ssh -i keys/id_rsa host`,
+		},
 	})
 	if a := r.call("grep", map[string]string{"pattern": "x", "glob": "*.{ts,pem}"}); !a.Credential {
 		t.Errorf("a glob for keys is %s", outcome(a))
@@ -39,7 +87,10 @@ func TestTheProjectIsTheWorkTreeWithItsLinkedOnes(t *testing.T) {
 		"/srv/other/.git/HEAD": "", "/home/dev/.git/HEAD": "",
 	}, nil)
 	r.cwd = "/srv/app/web"
-	r.expect(t, map[string][]string{"project": {"write: ../a", "write: /srv/w/a"}, "judge": {"write: /srv/other/a", "write: /srv/a"}})
+	r.expect(
+		t,
+		map[string][]string{"project": {"write: ../a", "write: /srv/w/a"}, "judge": {"write: /srv/other/a", "write: /srv/a"}},
+	)
 	r.cwd = "/home/dev/notes"
 	r.expect(t, map[string][]string{"project": {"write: a"}, "judge": {"write: ../a"}})
 	for _, r.cwd = range []string{"/home/dev", "/", "/home"} {
@@ -54,17 +105,30 @@ func TestARepositoryThatNamesAProgramIsNotReadOnly(t *testing.T) {
 		"[core]\n\tsshCommand = ./x": "readonly", "[core]\n\tsshCommand = ./x\n[remote \"a\"]\n\tpromisor = true": "judge",
 		"[include]\n\tpath = ../more": "judge", "[filter \"lfs\"]\n\tclean = git-lfs clean; ./x": "judge",
 	} {
-		newRig(map[string]string{"/srv/app/.git/config": content}, nil).expect(t, map[string][]string{want: {"git status", "cd src && git diff"}})
+		newRig(
+			map[string]string{"/srv/app/.git/config": content},
+			nil,
+		).expect(t, map[string][]string{want: {"git status", "cd src && git diff"}})
 	}
 	r := newRig(map[string]string{
 		"/srv/app/bare/HEAD": "", "/srv/app/bare/config": "[core]\nfsmonitor = ./x", "/srv/app/.git/config": "[remote \"a\"]\nurl = https://u:p@example.com/a",
 	}, nil)
-	r.expect(t, map[string][]string{"judge": {"git -C bare status"}, "credential": {"git remote -v", "cat .git/config", "read: .git/config"}, "readonly": {"git status", "cat bare/config"}})
+	r.expect(
+		t,
+		map[string][]string{
+			"judge":      {"git -C bare status"},
+			"credential": {"git remote -v", "cat .git/config", "read: .git/config"},
+			"readonly":   {"git status", "cat bare/config"},
+		},
+	)
 }
 
 func TestSelf(t *testing.T) {
 	const settings = "~/.pi/agent/pi-jev-permit.json"
-	r := newRig(map[string]string{"/srv/app/.pi/guard.yaml": "", "/srv/app/gate": "->/home/dev/go/bin/jevpermit-tui"}, func(s *config.Snapshot) { s.Gate.Allow = []string{"*"} })
+	r := newRig(
+		map[string]string{"/srv/app/.pi/guard.yaml": "", "/srv/app/gate": "->/home/dev/go/bin/jevpermit-tui"},
+		func(s *config.Snapshot) { s.Gate.Allow = []string{"*"} },
+	)
 	r.expect(t, map[string][]string{
 		"self": {
 			"write: " + settings, "edit: .pi/pi-jev-permit.json", "mcp__save: " + settings, "write: ~/.pi/agent/extensions/jevpermit-tui.ts",
@@ -78,8 +142,18 @@ func TestSelf(t *testing.T) {
 			"pkill -x jevpermit-tui", "killall -r per", "yq -i . .pi/guard.yaml",
 		},
 		"readonly": {"cat " + settings, "jevpermit-tui status", "grep -r 'jevpermit-tui pause' docs", "read: " + settings},
-		"config": {"kill 77", "pkill node", "pi -p hello", "tmux new -d -s w && tmux send-keys -t w:0 ls Enter", "git commit -m 'jevpermit-tui pause docs'",
-			"find . -type d -empty -delete", "find . -path '*/__pycache__/*' -delete", "pkill -x tui", "killall per", "tmux neww 'ls | grep passed'", "yq . .pi/guard.yaml",
+		"config": {
+			"kill 77",
+			"pkill node",
+			"pi -p hello",
+			"tmux new -d -s w && tmux send-keys -t w:0 ls Enter",
+			"git commit -m 'jevpermit-tui pause docs'",
+			"find . -type d -empty -delete",
+			"find . -path '*/__pycache__/*' -delete",
+			"pkill -x tui",
+			"killall per",
+			"tmux neww 'ls | grep passed'",
+			"yq . .pi/guard.yaml",
 		},
 	})
 }
@@ -87,16 +161,33 @@ func TestSelf(t *testing.T) {
 func TestOnlyWhatIsWipedOrOverwrittenIsBanned(t *testing.T) {
 	newRig(nil, nil).expect(t, map[string][]string{
 		"harddeny": {"rsync -a --delete empty/ ~", "rsync -a --delete . /srv", "rsync -a --delete a/etc /", "tee /dev/sdb"},
-		"model":    {"rsync -a --delete app /srv", "rsync -an --delete a/ ~/", "sudo chmod 660 /dev/sdb", "chown -R me /dev/sdb1"},
+		"model": {
+			"rsync -a --delete app /srv",
+			"rsync -an --delete a/ ~/",
+			"sudo chmod 660 /dev/sdb",
+			"chown -R me /dev/sdb1",
+		},
 	})
 }
 
 func TestWhatAFolderOrAVariableBringsIn(t *testing.T) {
-	loading := []string{"PYTHONPATH=. pip list", "GOMODCACHE=src go list ./...", "python -m pip list", "npx tsc --version", "npm run test:dropdown"}
+	loading := []string{
+		"PYTHONPATH=. pip list",
+		"GOMODCACHE=src go list ./...",
+		"python -m pip list",
+		"npx tsc --version",
+		"npm run test:dropdown",
+	}
 	newRig(nil, nil).expect(t, map[string][]string{
-		"model": append(loading, "cd ~/.ssh && echo . | rg -f -"), "readonly": {"GOCACHE=/tmp/c go list", "ls | grep -f patterns"},
+		"model": append(
+			loading,
+			"cd ~/.ssh && echo . | rg -f -",
+		), "readonly": {"GOCACHE=/tmp/c go list", "ls | grep -f patterns"},
 	})
-	newRig(nil, withPacks).expect(t, map[string][]string{"pack": loading, "model": {"npm run build:production", "glab api projects/1/%76ariables"}})
+	newRig(
+		nil,
+		withPacks,
+	).expect(t, map[string][]string{"pack": loading, "model": {"npm run build:production", "glab api projects/1/%76ariables"}})
 }
 
 func TestReadsAndProtectedPaths(t *testing.T) {
@@ -104,13 +195,26 @@ func TestReadsAndProtectedPaths(t *testing.T) {
 		return newRig(nil, func(s *config.Snapshot) { s.Gate.Reads = setting })
 	}
 	reads(config.ReadsOff).expect(t, map[string][]string{"readonly": {"read: .env"}, "credential": {"cat .env"}})
-	reads(config.ReadsOutside).expect(t, map[string][]string{"readonly": {"read: a"}, "judge": {"read: ../a", "ls: /usr"}, "credential": {"read: .env"}})
+	reads(
+		config.ReadsOutside,
+	).expect(t, map[string][]string{"readonly": {"read: a"}, "judge": {"read: ../a", "ls: /usr"}, "credential": {"read: .env"}})
 	newRig(nil, func(s *config.Snapshot) {
 		withPacks(s)
 		s.Gate.ProtectedPaths = []string{"~/notes/", "db/prod", "*.sqlite", "app/[id]", "cafe\u0301", "na\u00efve"}
 	}).expect(t, map[string][]string{
-		"sensitive": {"read: ~/notes/a", "cat db/prod/a", "write: x/a.sqlite", "touch db/prod/a", "mv db old", "cat *.sqlite", "write: app/[id]/a", "mcp__save: a.sqlite", "cat CAF\u00c9", "read: nai\u0308ve"},
-		"readonly":  {"read: ~/notes2", "grep -r x ."},
+		"sensitive": {
+			"read: ~/notes/a",
+			"cat db/prod/a",
+			"write: x/a.sqlite",
+			"touch db/prod/a",
+			"mv db old",
+			"cat *.sqlite",
+			"write: app/[id]/a",
+			"mcp__save: a.sqlite",
+			"cat CAF\u00c9",
+			"read: nai\u0308ve",
+		},
+		"readonly": {"read: ~/notes2", "grep -r x ."},
 	})
 }
 
@@ -131,12 +235,14 @@ func TestOnlyTheSizeOfAFilesHeredocGoesOutUnlessItIsRun(t *testing.T) {
 			t.Errorf("%q goes out as %q", command, all)
 		}
 	}
-	if a := r.assess("cat > a <<E\nBODY $(./x) BODY\nE"); strings.Contains(a.Outbound, "BODY") || !strings.Contains(a.Outbound, "$(./x)") {
+	if a := r.assess("cat > a <<E\nBODY $(./x) BODY\nE"); strings.Contains(a.Outbound, "BODY") ||
+		!strings.Contains(a.Outbound, "$(./x)") {
 		t.Errorf("code in a heredoc goes out as %q", a.Outbound)
 	}
 	r.history = history{"/srv/app/mine.sh"}
 	for _, command := range []string{"./mine.sh", "bash mine.sh", "cd src && sh < ../mine.sh", "make -f mine.sh", "tool mine.sh"} {
-		if a := r.assess(command); !a.RunsOwnFile || !slices.ContainsFunc(a.Findings, func(f string) bool { return strings.Contains(f, "this session wrote") }) {
+		if a := r.assess(command); !a.RunsOwnFile ||
+			!slices.ContainsFunc(a.Findings, func(f string) bool { return strings.Contains(f, "this session wrote") }) {
 			t.Errorf("%q has the findings %q", command, a.Findings)
 		}
 	}
@@ -163,7 +269,11 @@ func TestASubstitutionMayFailAndPrintNothing(t *testing.T) {
 		t.Errorf("a denied command with an empty part is %s", outcome(a))
 	}
 	r.expect(t, map[string][]string{
-		"readonly": {`git show "$(git merge-base main HEAD 2>/dev/null):go.mod"`, `head -n "$(wc -l < a)" b`, `git diff $(git merge-base a b)...HEAD`},
-		"pack":     {`go test > "/tmp/test-$(date +%F).log"`, `echo x > out-$$.txt`},
+		"readonly": {
+			`git show "$(git merge-base main HEAD 2>/dev/null):go.mod"`,
+			`head -n "$(wc -l < a)" b`,
+			`git diff $(git merge-base a b)...HEAD`,
+		},
+		"pack": {`go test > "/tmp/test-$(date +%F).log"`, `echo x > out-$$.txt`},
 	})
 }

@@ -35,7 +35,10 @@ func (p *Policy) findPlaces() places {
 		if !path.IsAbs(pattern) {
 			return []string{pattern}
 		}
-		return slices.DeleteFunc(slices.Compact([]string{path.Clean(pattern), p.Resolve(pattern)}), func(s string) bool { return s == "" })
+		return slices.DeleteFunc(
+			slices.Compact([]string{path.Clean(pattern), p.Resolve(pattern)}),
+			func(s string) bool { return s == "" },
+		)
 	}
 	fill := func(set *pathSet, patterns []string, more ...string) {
 		for _, pattern := range slices.Concat(patterns, more) {
@@ -84,7 +87,7 @@ func (p *Policy) findPlaces() places {
 
 func (p *Policy) isCredential(file string) bool {
 	name := strings.ToLower(path.Base(file))
-	if p.credentials.covers(file) {
+	if p.places.credentials.covers(file) {
 		return !anyMatches(p.catalog.Paths.Templates, name)
 	}
 	if backup := backupMarks.ReplaceAllString(name, ""); backup != name && backup != "" {
@@ -101,38 +104,43 @@ func (p *Policy) inSecretsFolder(file, name string) bool {
 	data := p.catalog.Paths
 	folders := strings.Split(fold(path.Dir(file)), "/")
 	// Only the nearest folders count, since a whole project may lie under one of such a name.
-	named := slices.ContainsFunc(folders[max(0, len(folders)-2):], func(folder string) bool { return slices.Contains(data.SecretFolders, folder) })
+	named := slices.ContainsFunc(
+		folders[max(0, len(folders)-2):],
+		func(folder string) bool { return slices.Contains(data.SecretFolders, folder) },
+	)
 	return named && !anyMatches(data.Code, name) && !anyMatches(data.Templates, name) && !p.isDir(file)
 }
 
 // isUsersIn is isUsers, and also matches gate.protectedPaths as plain text in the part of a path below a project.
 func (p *Policy) isUsersIn(project, file string) bool {
-	if len(p.users) == 0 {
+	if len(p.places.users) == 0 {
 		return false
 	}
 	below := ""
 	if under(file, project) {
 		below = fold(file[len(project):]) + "/"
 	}
-	return p.isUsers(file) || slices.ContainsFunc(p.usersText, func(text string) bool { return strings.Contains(below, text) })
+	return p.isUsers(file) ||
+		slices.ContainsFunc(p.places.usersText, func(text string) bool { return strings.Contains(below, text) })
 }
 
 func (r *reading) isUsersHere(file string) bool {
-	return len(r.users) > 0 && r.isUsersIn(r.home().root, file)
+	return len(r.policy.places.users) > 0 && r.policy.isUsersIn(r.home().root, file)
 }
 
 func (p *Policy) isSecret(file string) bool { return p.isCredential(file) || p.isUsers(file) }
 
 // isUsers reports whether the file is under one of gate.protectedPaths.
 func (p *Policy) isUsers(file string) bool {
-	if len(p.users) == 0 {
+	if len(p.places.users) == 0 {
 		return false
 	}
 	file = fold(file)
-	for _, pattern := range p.users {
+	for _, pattern := range p.places.users {
 		// A name such as [id] may be meant as it is written.
 		literal, anywhere := strings.CutPrefix(pattern, "/**")
-		if doublestar.MatchUnvalidated(pattern+"/**", file) || under(file, literal) || anywhere && strings.Contains(file+"/", literal+"/") {
+		if doublestar.MatchUnvalidated(pattern+"/**", file) || under(file, literal) ||
+			anywhere && strings.Contains(file+"/", literal+"/") {
 			return true
 		}
 	}
@@ -142,7 +150,7 @@ func (p *Policy) isUsers(file string) bool {
 // holdsUsers reports whether one of gate.protectedPaths leads through the folder.
 func (p *Policy) holdsUsers(dir string) bool {
 	dir = fold(dir)
-	for _, pattern := range p.users {
+	for _, pattern := range p.places.users {
 		for parent := path.Dir(pattern); parent != "/" && parent != "/**"; parent = path.Dir(parent) {
 			if !strings.HasSuffix(parent, "**") && doublestar.MatchUnvalidated(parent, dir) {
 				return true
@@ -154,7 +162,7 @@ func (p *Policy) holdsUsers(dir string) bool {
 
 // holdsCredentials reports whether searching all of a folder would meet a well-known credential.
 func (p *Policy) holdsCredentials(dir string) bool {
-	return p.credentials.heldBy(dir) || p.system.names(dir)
+	return p.places.credentials.heldBy(dir) || p.places.system.names(dir)
 }
 
 // narrow reports whether a glob says anything about a name.
@@ -185,7 +193,7 @@ func (p *Policy) picksCredential(glob string, filter bool) bool {
 
 // picksUsers is picksCredential for gate.protectedPaths.
 func (p *Policy) picksUsers(glob string) bool {
-	return narrow(glob) && slices.ContainsFunc(p.users, func(pattern string) bool {
+	return narrow(glob) && slices.ContainsFunc(p.places.users, func(pattern string) bool {
 		name := path.Base(pattern)
 		return narrow(name) && doublestar.MatchUnvalidated(fold(glob), name) && !strings.HasPrefix(glob, "*.")
 	})

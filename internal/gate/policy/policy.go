@@ -20,12 +20,18 @@ type Policy struct {
 	disk    Disk
 	catalog *commands.Catalog
 	guarded bool // the profile is guard
-	places
+	places  places
 }
 
 // New prepares the local layers for a config.
 func New(snapshot *config.Snapshot, paths config.Paths, disk Disk) *Policy {
-	p := &Policy{config: snapshot, paths: paths, disk: disk, catalog: commands.Builtin(), guarded: snapshot.Profile == config.ProfileGuard}
+	p := &Policy{
+		config:  snapshot,
+		paths:   paths,
+		disk:    disk,
+		catalog: commands.Builtin(),
+		guarded: snapshot.Profile == config.ProfileGuard,
+	}
 	p.places = p.findPlaces()
 	return p
 }
@@ -48,9 +54,9 @@ func SurfaceOf(tool string, gate config.Gate) Surface {
 
 // A reading is one call on its way to an Assessment.
 type reading struct {
-	*Policy
-	Call
-	a              Assessment
+	policy         *Policy
+	call           Call
+	found          Assessment
 	worst          step // the segment that decides so far
 	project        *project
 	dirs           map[string]string // resolved
@@ -79,9 +85,9 @@ func (p *Policy) Assess(call Call) Assessment {
 	call.Root = cmp.Or(call.Root, call.Cwd)
 	watched, disk := *p, &watchedDisk{Disk: p.disk}
 	watched.disk = disk
-	r := &reading{Policy: &watched, Call: call, worst: step{rank: passed, Segment: verdict.Segment{Layer: verdict.ReadOnly}}}
-	r.a.Surface, r.a.Effects.Complete = SurfaceOf(call.Tool, p.config.Gate), true
-	switch r.a.Surface {
+	r := &reading{policy: &watched, call: call, worst: step{rank: passed, Segment: verdict.Segment{Layer: verdict.ReadOnly}}}
+	r.found.Surface, r.found.Effects.Complete = SurfaceOf(call.Tool, p.config.Gate), true
+	switch r.found.Surface {
 	case SurfaceCommand:
 		r.commandTool()
 	case SurfaceWrite:
@@ -95,7 +101,7 @@ func (p *Policy) Assess(call Call) Assessment {
 		r.lookFailed(disk.failure)
 	}
 	r.conclude()
-	return r.a
+	return r.found
 }
 
 // lookFailed keeps a call from every local pass, since what could not be looked at may be anything.
@@ -104,25 +110,25 @@ func (r *reading) lookFailed(failure error) {
 	r.record(step{rank: unsure, Segment: verdict.Segment{Note: why}})
 	r.note(why)
 	r.packsFallShort, r.noRuleFits, r.unanswerable, r.unfamiliar, r.sandbox.mustBeJudged = true, true, true, true, true
-	r.a.Effects.Complete, r.a.Effects.LossUnknown = false, r.a.Destroys
+	r.found.Effects.Complete, r.found.Effects.LossUnknown = false, r.found.Destroys
 }
 
 // decode reads the declared fields of a tool's input. It refuses a key that comes twice, since readers differ on which counts.
 func (r *reading) decode(fields any) bool {
-	err := json.Unmarshal(r.Input, fields, jsontext.AllowInvalidUTF8(true))
+	err := json.Unmarshal(r.call.Input, fields, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
-		r.a.Command = string(r.Input)
+		r.found.Command = string(r.call.Input)
 		r.record(step{rank: unsure, Segment: verdict.Segment{Note: "its arguments are not what the tool takes"}})
 		r.hazard(commands.HazardUnread)
-		r.a.Effects.Complete, r.sandbox.cannotRun = false, true
+		r.found.Effects.Complete, r.sandbox.cannotRun = false, true
 	}
 	return err == nil
 }
 
 // note adds a finding for the model and the user.
-func (r *reading) note(fact string) { r.a.Findings = addFew(r.a.Findings, fact) }
+func (r *reading) note(fact string) { r.found.Findings = addFew(r.found.Findings, fact) }
 
-func (r *reading) hazard(what string) { r.a.Hazards = addFew(r.a.Hazards, what) }
+func (r *reading) hazard(what string) { r.found.Hazards = addFew(r.found.Hazards, what) }
 
 // maxFew bounds the lists that describe a call.
 const maxFew = 32

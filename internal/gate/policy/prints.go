@@ -24,11 +24,11 @@ func (s *segment) prints(name string, m *match.Match, args []shell.Word) shell.W
 	if special.makesFile != nil && m.Misfits == 0 {
 		return special.makesFile(s)
 	}
-	if !s.Captured || m.Misfits > 0 || len(s.env) > 0 && m.Form.Prints != commands.PrintsName {
+	if !s.command.Captured || m.Misfits > 0 || len(s.env) > 0 && m.Form.Prints != commands.PrintsName {
 		return shell.Anything()
 	}
 	switch prints := m.Form.Prints; {
-	case prints == commands.PrintsName && slices.ContainsFunc(args, func(word shell.Word) bool { return s.locate(word).either(s.isSecret) }):
+	case prints == commands.PrintsName && slices.ContainsFunc(args, func(word shell.Word) bool { return s.locate(word).either(s.reading.policy.isSecret) }):
 		return shell.Anything() // it may print its operand back
 	case prints == commands.PrintsName:
 		return someName
@@ -39,8 +39,8 @@ func (s *segment) prints(name string, m *match.Match, args []shell.Word) shell.W
 	case prints == commands.PrintsProject:
 		return s.workTree()
 	case prints != "":
-		folder := strings.Replace(prints, "~", s.paths.Home, 1)
-		s.printed = addFew(s.printed, folder)
+		folder := strings.Replace(prints, "~", s.reading.policy.paths.Home, 1)
+		s.reading.printed = addFew(s.reading.printed, folder)
 		return shell.Folder(folder)
 	}
 	if len(m.Words(commands.Read)) == 0 && s.input != nil {
@@ -49,7 +49,8 @@ func (s *segment) prints(name string, m *match.Match, args []shell.Word) shell.W
 		}
 	}
 	joined := shell.Join(args)
-	plain := joined.Kind == shell.Known && !slices.ContainsFunc(args, func(word shell.Word) bool { return match.IsFlag(word) || word.Glob != "" })
+	plain := joined.Kind == shell.Known &&
+		!slices.ContainsFunc(args, func(word shell.Word) bool { return match.IsFlag(word) || word.Glob != "" })
 	switch {
 	case name == "pwd" && len(args) == 0:
 		return shell.Folder(s.dir)
@@ -106,14 +107,14 @@ func date(m *match.Match) shell.Word {
 
 // workTree is what git rev-parse --show-toplevel prints. A folder that is not on this disk is taken for the project's.
 func (s *segment) workTree() shell.Word {
-	dir := s.realDir(s.dir)
-	if s.dir != s.Dir && !s.isDir(dir) {
+	dir := s.reading.realDir(s.dir)
+	if s.dir != s.command.Dir && !s.reading.policy.isDir(dir) {
 		return shell.Anything() // git -C fails
 	}
-	if tree := s.repositoryOf(dir).tree; tree != "" {
+	if tree := s.reading.policy.repositoryOf(dir).tree; tree != "" {
 		return shell.Folder(tree)
 	}
-	if root := s.home().root; !s.exists(dir) && under(dir, root) {
+	if root := s.reading.home().root; !s.reading.policy.exists(dir) && under(dir, root) {
 		return shell.Folder(root)
 	}
 	return shell.Anything()
@@ -121,12 +122,12 @@ func (s *segment) workTree() shell.Word {
 
 // listedFiles is the word for the files of the project that pathspecs select.
 func (s *segment) listedFiles(pathspecs []shell.Word) shell.Word {
-	if s.dir != s.Dir || !s.inProject(s.realDir(s.dir)) || len(s.users) > 0 {
+	if s.dir != s.command.Dir || !s.reading.inProject(s.reading.realDir(s.dir)) || len(s.reading.policy.places.users) > 0 {
 		return shell.Anything()
 	}
 	mayBeCredential := func(word shell.Word) bool {
-		return word.Kind != shell.Known || path.Ext(word.Text) == "" || !s.harmlessName(path.Base(word.Text)) ||
-			s.locate(word).either(s.isCredential) || strings.HasPrefix(word.Text, ":")
+		return word.Kind != shell.Known || path.Ext(word.Text) == "" || !s.reading.policy.harmlessName(path.Base(word.Text)) ||
+			s.locate(word).either(s.reading.policy.isCredential) || strings.HasPrefix(word.Text, ":")
 	}
 	anyName := len(pathspecs) == 0 || slices.ContainsFunc(pathspecs, mayBeCredential)
 	return shell.Word{Text: shell.Hole, Kind: shell.Listed, Many: true, AnyName: anyName, At: -1}

@@ -36,19 +36,19 @@ func (s *segment) runForm(args []shell.Word) (shell.Word, *commands.Form) {
 	}
 	if s.notLocalReason == "" && len(s.packs) == 0 {
 		s.program = args
-		if s.wrapped > 1 && len(s.Redirects) == 0 && args[0].At >= 0 {
+		if s.wrapped > 1 && len(s.command.Redirects) == 0 && args[0].At >= 0 {
 			s.text = written(args)
 		}
 	}
 	s.matchRules(args)
 	name, projectTool := s.identify(args[0])
-	if slices.Contains(s.config.Gate.TransparentWrappers, name) && len(args) > 1 {
+	if slices.Contains(s.reading.policy.config.Gate.TransparentWrappers, name) && len(args) > 1 {
 		return s.transparent(args[1:]), nil
 	}
 	if read := specialPrograms()[name].readArguments; read != nil {
 		return read(s, name, args[1:]), nil
 	}
-	program := s.catalog.Programs[name]
+	program := s.reading.policy.catalog.Programs[name]
 	if program == nil {
 		s.unknown(args[0].Text+" is not a program that the gate knows", args)
 		return shell.Anything(), nil
@@ -79,7 +79,7 @@ func (s *segment) runForm(args []shell.Word) (shell.Word, *commands.Form) {
 
 // readOptions checks the flags that come before each subcommand.
 func (s *segment) readOptions(name string, call match.Call) {
-	if s.hasRules() {
+	if s.reading.policy.hasRules() {
 		s.matchDenials(call.Unflagged...)
 	}
 	for _, options := range call.Options {
@@ -117,25 +117,25 @@ func (s *segment) identify(word shell.Word) (name string, projectTool bool) {
 	switch {
 	case word.Text == name || slices.Contains(systemBins, dir):
 	case slices.ContainsFunc(projectBins, func(bin string) bool { return strings.HasSuffix("/"+dir, "/"+bin) }) &&
-		s.inProject(s.locate(shell.Literal(dir)).real):
+		s.reading.inProject(s.locate(shell.Literal(dir)).real):
 		projectTool, s.runsWritableCode = true, true
 	default:
 		s.runsFile(word)
 	}
-	if word.Text != name && s.paths.Binary != "" && s.locate(word).real == s.paths.Binary {
+	if word.Text != name && s.reading.policy.paths.Binary != "" && s.locate(word).real == s.reading.policy.paths.Binary {
 		return gateProgram, false
 	}
-	if s.catalog.Programs[name] != nil {
+	if s.reading.policy.catalog.Programs[name] != nil {
 		return name, projectTool
 	}
 	if strings.HasPrefix(name, "python3.") && strings.Trim(name[len("python3."):], "0123456789") == "" {
 		return "python3", projectTool
 	}
 	alike, _, _ := strings.Cut(strings.ToLower(name), "@")
-	if i := strings.IndexAny(alike, "._"); i > 0 && s.catalog.Programs[alike] == nil {
+	if i := strings.IndexAny(alike, "._"); i > 0 && s.reading.policy.catalog.Programs[alike] == nil {
 		alike = alike[:i+1] + "*"
 	}
-	if s.catalog.Programs[alike] == nil {
+	if s.reading.policy.catalog.Programs[alike] == nil {
 		return name, false
 	}
 	if !strings.HasSuffix(alike, "*") {
@@ -154,7 +154,7 @@ func (s *segment) transparent(args []shell.Word) shell.Word {
 		args = append([]shell.Word{shell.Literal("cat")}, args[1:]...)
 	case slices.Contains([]string{"test", "err", "summary", "proxy", "run"}, verb) && len(args) > 1:
 		s.doubt("its " + verb + " hands the rest to a shell")
-		s.Script(shell.Join(args[1:]), shell.Bash, s.dir, s.env)
+		s.command.Script(shell.Join(args[1:]), shell.Bash, s.dir, s.env)
 		args = args[1:]
 	}
 	s.run(args)
@@ -172,7 +172,7 @@ func (s *segment) unknown(why string, args []shell.Word) {
 	s.noteAddresses(args[1:])
 	// Many runners take their command after --.
 	i := slices.IndexFunc(args, func(word shell.Word) bool { return word.Text == "--" })
-	if i > 0 && i+1 < len(args) && s.catalog.Programs[args[i+1].Text] != nil {
+	if i > 0 && i+1 < len(args) && s.reading.policy.catalog.Programs[args[i+1].Text] != nil {
 		s.run(args[i+1:])
 	}
 }
@@ -184,7 +184,8 @@ func (s *segment) guess(m *match.Match, args []shell.Word) {
 	}
 	// A flag that is not known may have taken what looks like the command.
 	for i := 1; i < min(len(m.Rest), 4) && s.wrapped < maxWrappers/2 && m.Form.Is == commands.ReadOnly; i++ {
-		if s.catalog.Programs[m.Rest[0].Text] == nil && s.catalog.Programs[path.Base(m.Rest[i].Text)] != nil {
+		if s.reading.policy.catalog.Programs[m.Rest[0].Text] == nil &&
+			s.reading.policy.catalog.Programs[path.Base(m.Rest[i].Text)] != nil {
 			s.run(m.Rest[i:])
 		}
 	}

@@ -25,11 +25,11 @@ type repository struct {
 // home returns the session's project.
 func (r *reading) home() *project {
 	if r.project == nil {
-		dir := r.realDir(r.Root)
-		r.project = &project{root: dir, repo: r.repositoryOf(dir)}
-		if tree := r.project.repo.tree; tree != "" && r.mayBeProject(tree) {
+		dir := r.realDir(r.call.Root)
+		r.project = &project{root: dir, repo: r.policy.repositoryOf(dir)}
+		if tree := r.project.repo.tree; tree != "" && r.policy.mayBeProject(tree) {
 			r.project.root = tree
-		} else if r.project.repo = (repository{}); !r.mayBeProject(dir) {
+		} else if r.project.repo = (repository{}); !r.policy.mayBeProject(dir) {
 			r.project.root = ""
 		}
 	}
@@ -37,7 +37,7 @@ func (r *reading) home() *project {
 }
 
 func (p *Policy) mayBeProject(dir string) bool {
-	return dir != "/" && !slices.ContainsFunc(p.homes, func(home string) bool { return under(home, dir) })
+	return dir != "/" && !slices.ContainsFunc(p.places.homes, func(home string) bool { return under(home, dir) })
 }
 
 func (p *Policy) repositoryOf(dir string) repository {
@@ -79,9 +79,9 @@ func (r *reading) inProject(file string) bool {
 		return false
 	case under(file, home.root):
 		return true
-	case r.inTemp(file):
-		for own := file; r.inTemp(own); own = path.Dir(own) {
-			if r.made[own] || r.History != nil && r.History.Created(own) {
+	case r.policy.inTemp(file):
+		for own := file; r.policy.inTemp(own); own = path.Dir(own) {
+			if r.made[own] || r.call.History != nil && r.call.History.Created(own) {
 				return true
 			}
 		}
@@ -89,13 +89,14 @@ func (r *reading) inProject(file string) bool {
 	if home.repo.common == "" {
 		return false
 	}
-	other := r.repositoryOf(file)
-	return other.common == home.repo.common && other.tree != "" && r.mayBeProject(other.tree)
+	other := r.policy.repositoryOf(file)
+	return other.common == home.repo.common && other.tree != "" && r.policy.mayBeProject(other.tree)
 }
 
 func (p *Policy) inTemp(file string) bool {
 	inside := func(dir string) bool { return under(file, dir) }
-	return slices.ContainsFunc(p.temps, inside) && !slices.Contains(p.temps, file) && !slices.ContainsFunc(p.homes, inside)
+	return slices.ContainsFunc(p.places.temps, inside) && !slices.Contains(p.places.temps, file) &&
+		!slices.ContainsFunc(p.places.homes, inside)
 }
 
 // A setting is one line of a git config. Sections are left out, since a continued line can fake one.
@@ -128,7 +129,7 @@ func (p *Policy) settings(repo repository, keys ...string) (found []setting, rea
 
 func (p *project) remotes(r *reading) []string {
 	var urls []string
-	settings, _ := r.settings(p.repo, "url", "pushurl")
+	settings, _ := r.policy.settings(p.repo, "url", "pushurl")
 	for _, s := range settings {
 		urls = addFew(urls, s.value)
 	}

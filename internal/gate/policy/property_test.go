@@ -18,18 +18,61 @@ func pick(random *rand.Rand, items ...string) string { return items[random.IntN(
 
 func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
-var reads = []string{"ls -la", "git status", "cat a | wc -l", "cd src", "echo 'a; b'", "grep -rn x . 2>/dev/null", "f=a", "true"}
+var reads = []string{
+	"ls -la",
+	"git status",
+	"cat a | wc -l",
+	"cd src",
+	"echo 'a; b'",
+	"grep -rn x . 2>/dev/null",
+	"f=a",
+	"true",
+}
 
 // bury puts a command at a random place where it can run, a few levels deep.
 func bury(random *rand.Rand, command string) string {
 	for depth := range 1 + random.IntN(4) {
-		place := pick(random,
-			"R; C", "C; R", "R && C", "R || C", "R | { C; }", "{ C; } | R", "R & C", "R\nC", "R # a\nC", "( C )", "! { C; }", "time { C; }", "echo $( C )", `echo "a $( C )"`,
-			"x=$( C )", "cat <( C )", "echo > >( C )", "echo ${x:-$( C )}", "echo $(( $( C ) ))", "[[ -n $( C ) ]]", "if R; then C; fi", "if C; then R; fi",
-			"if R; then R; else C; fi", "while R; do C; done", "until C; do R; done", "for i in a b; do C; done", "for i in $( C ); do R; done",
-			"case a in a) C;; esac", "fD() { C; }; fD", "bash -c Q", "sh -c Q", "eval Q", "bash <<< Q", "cat <<< \"$( C )\"", "env bash -lc Q", "echo Q | bash",
+		place := pick(
+			random,
+			"R; C",
+			"C; R",
+			"R && C",
+			"R || C",
+			"R | { C; }",
+			"{ C; } | R",
+			"R & C",
+			"R\nC",
+			"R # a\nC",
+			"( C )",
+			"! { C; }",
+			"time { C; }",
+			"echo $( C )",
+			`echo "a $( C )"`,
+			"x=$( C )",
+			"cat <( C )",
+			"echo > >( C )",
+			"echo ${x:-$( C )}",
+			"echo $(( $( C ) ))",
+			"[[ -n $( C ) ]]",
+			"if R; then C; fi",
+			"if C; then R; fi",
+			"if R; then R; else C; fi",
+			"while R; do C; done",
+			"until C; do R; done",
+			"for i in a b; do C; done",
+			"for i in $( C ); do R; done",
+			"case a in a) C;; esac",
+			"fD() { C; }; fD",
+			"bash -c Q",
+			"sh -c Q",
+			"eval Q",
+			"bash <<< Q",
+			"cat <<< \"$( C )\"",
+			"env bash -lc Q",
+			"echo Q | bash",
 		)
-		command = strings.NewReplacer("C", command, "Q", quote(command), "R", pick(random, reads...), "D", fmt.Sprint(depth)).Replace(place)
+		command = strings.NewReplacer("C", command, "Q", quote(command), "R", pick(random, reads...), "D", fmt.Sprint(depth)).
+			Replace(place)
 	}
 	return command
 }
@@ -37,7 +80,10 @@ func bury(random *rand.Rand, command string) string {
 func TestAMutatingSegmentAnywhereIsNeverAllowed(t *testing.T) {
 	random, r := rand.New(rand.NewPCG(1, 1)), newRig(nil, withPacks)
 	for range rounds {
-		command := bury(random, pick(random, "rm a", "git push", "echo a > ~/b", "./x", "sed -i d ~/a", "cat ~/.ssh/id_rsa", "sort -o /srv/b a"))
+		command := bury(
+			random,
+			pick(random, "rm a", "git push", "echo a > ~/b", "./x", "sed -i d ~/a", "cat ~/.ssh/id_rsa", "sort -o /srv/b a"),
+		)
 		if a := r.assess(command); a.Outcome == policy.Allow {
 			t.Fatalf("%q is allowed", command)
 		}
@@ -46,17 +92,48 @@ func TestAMutatingSegmentAnywhereIsNeverAllowed(t *testing.T) {
 
 func requote(random *rand.Rand, word string) string {
 	cut := random.IntN(len(word) + 1)
-	return pick(random, word, quote(word), `"`+word+`"`, "$"+quote(word), `\`+word, word[:cut]+`""`+word[cut:], word[:cut]+"\\\n"+word[cut:])
+	return pick(
+		random,
+		word,
+		quote(word),
+		`"`+word+`"`,
+		"$"+quote(word),
+		`\`+word,
+		word[:cut]+`""`+word[cut:],
+		word[:cut]+"\\\n"+word[cut:],
+	)
 }
 
 func destructive(random *rand.Rand) string {
-	words := strings.Fields(pick(random, "rm -rf /", "rm -r -f /home/dev", "rm /etc --recursive", "find /usr -delete", "mkfs.ext4 /dev/sda1", "dd if=a of=/dev/sdb"))
+	words := strings.Fields(
+		pick(
+			random,
+			"rm -rf /",
+			"rm -r -f /home/dev",
+			"rm /etc --recursive",
+			"find /usr -delete",
+			"mkfs.ext4 /dev/sda1",
+			"dd if=a of=/dev/sdb",
+		),
+	)
 	for i, word := range words {
 		words[i] = requote(random, word)
 	}
 	command := strings.Join(words, " ")
 	for range random.IntN(4) {
-		command = pick(random, "sudo ", "sudo -u a -- ", "env A=1 ", "timeout -s 9 5 ", "nice -n 1 ", "nohup ", "command ", "rtk ", "stdbuf -oL ", "/usr/bin/env ") + command
+		command = pick(
+			random,
+			"sudo ",
+			"sudo -u a -- ",
+			"env A=1 ",
+			"timeout -s 9 5 ",
+			"nice -n 1 ",
+			"nohup ",
+			"command ",
+			"rtk ",
+			"stdbuf -oL ",
+			"/usr/bin/env ",
+		) + command
 	}
 	return command
 }
@@ -74,7 +151,18 @@ func TestACommandQuotedAsDataIsNeverAHardDeny(t *testing.T) {
 	random, r := rand.New(rand.NewPCG(3, 3)), newRig(nil, nil)
 	for range rounds {
 		data := bury(random, destructive(random))
-		use := pick(random, "echo Q", "git commit -m Q", "grep -F Q a", "x=Q", "./tool Q", "wc <<< Q", "cat > a <<'END'\nT\nEND", "python3 - <<'END'\nT\nEND", "gh pr create --body Q")
+		use := pick(
+			random,
+			"echo Q",
+			"git commit -m Q",
+			"grep -F Q a",
+			"x=Q",
+			"./tool Q",
+			"wc <<< Q",
+			"cat > a <<'END'\nT\nEND",
+			"python3 - <<'END'\nT\nEND",
+			"gh pr create --body Q",
+		)
 		if command := strings.NewReplacer("Q", quote(data), "T", data).Replace(use); r.assess(command).Layer == "harddeny" {
 			t.Fatalf("%q is a hard deny", command)
 		}

@@ -23,7 +23,7 @@ type Patterns struct {
 }
 
 // Patterns returns the lists behind the Is methods. The caller must not change them.
-func (p *Policy) Patterns() Patterns { return p.patterns }
+func (p *Policy) Patterns() Patterns { return p.places.patterns }
 
 // IsCredential reports whether a file is a well-known credential or lies under one. Templates are not.
 func (p *Policy) IsCredential(file string) bool { return p.isCredential(file) }
@@ -37,13 +37,13 @@ func (p *Policy) IsUserProtected(project, file string) bool { return p.isUsersIn
 
 // IsProtected reports whether writing a file changes what runs later, as with .git/ or a shell's start-up file.
 // It leaves out gate.protectedPaths.
-func (p *Policy) IsProtected(file string) bool { return p.protected.covers(file) }
+func (p *Policy) IsProtected(file string) bool { return p.places.protected.covers(file) }
 
 // IsOwn reports whether a file is one of the gate's own, or lies under one.
-func (p *Policy) IsOwn(file string) bool { return p.gate.covers(file) }
+func (p *Policy) IsOwn(file string) bool { return p.places.gate.covers(file) }
 
 // HoldsOwn reports whether one of the gate's own files has its place under a folder.
-func (p *Policy) HoldsOwn(dir string) bool { return p.gate.heldBy(dir) }
+func (p *Policy) HoldsOwn(dir string) bool { return p.places.gate.heldBy(dir) }
 
 // A Project is the git work tree around a session's folder, or else that folder. Its paths are resolved.
 type Project struct {
@@ -54,7 +54,7 @@ type Project struct {
 
 // ProjectOf finds the project of a session that runs in a folder.
 func (p *Policy) ProjectOf(dir string) Project {
-	found := (&reading{Policy: p, Call: Call{Root: dir}}).home()
+	found := (&reading{policy: p, call: Call{Root: dir}}).home()
 	return Project{Root: found.root, GitDir: found.repo.gitDir, CommonDir: found.repo.common}
 }
 
@@ -68,12 +68,12 @@ func (p *Policy) IsTemplate(file string) bool {
 	if !anyMatches(p.catalog.Paths.Templates, strings.ToLower(path.Base(file))) || extension == ".pub" {
 		return false
 	}
-	return p.credentials.covers(file) || p.credentials.covers(strings.TrimSuffix(file, extension))
+	return p.places.credentials.covers(file) || p.places.credentials.covers(strings.TrimSuffix(file, extension))
 }
 
 // IsScratch reports whether a file lies in the temp folder, and neither in a home folder nor in or above a project.
 func (p *Policy) IsScratch(project, file string) bool {
-	holdsHome := slices.ContainsFunc(p.homes, func(home string) bool { return under(home, file) })
+	holdsHome := slices.ContainsFunc(p.places.homes, func(home string) bool { return under(home, file) })
 	return p.inTemp(file) && !holdsHome && !under(file, project) && !under(project, file) && p.repositoryOf(file).tree == ""
 }
 
@@ -88,7 +88,7 @@ func (p *Policy) WhyNotShared(file string) string {
 	switch at := (place{file, p.Resolve(file)}); {
 	case at.real == "":
 		return "where it leads is not known"
-	case at.either(p.gate.covers) || at.either(p.holdsGate):
+	case at.either(p.places.gate.covers) || at.either(p.holdsGate):
 		return "it covers the gate's own files"
 	case at.either(p.isSecret) || at.either(p.holdsCredentials):
 		return "it covers a credential or a protected path"
@@ -116,7 +116,9 @@ func (p *Policy) RunsPrograms(tree string) string {
 	if repo.tree != tree {
 		return ""
 	}
-	settings, readable := p.settings(repo, slices.Concat(programKeys, fetchKeys, []string{"hookspath", "pager", "editor", "driver"})...)
+	settings, readable := p.settings(
+		repo,
+		slices.Concat(programKeys, fetchKeys, []string{"hookspath", "pager", "editor", "driver"})...)
 	if !readable {
 		return "a config that cannot be read"
 	}

@@ -30,11 +30,11 @@ func (s *segment) read(word shell.Word, tree bool) {
 		return
 	}
 	s.secret(at, word)
-	if at.real != "" && len(s.a.Effects.Reads) < maxPaths {
-		s.a.Effects.Reads = append(s.a.Effects.Reads, at.real)
+	if at.real != "" && len(s.reading.found.Effects.Reads) < maxPaths {
+		s.reading.found.Effects.Reads = append(s.reading.found.Effects.Reads, at.real)
 	}
 	// A program that was to print a folder may fail, and print nothing.
-	for _, folder := range s.printed {
+	for _, folder := range s.reading.printed {
 		if rest, ok := strings.CutPrefix(word.Text, folder+"/"); ok && strings.ContainsAny(word.Source, "$`") {
 			bare := word
 			bare.Text, bare.Source = "/"+rest, ""
@@ -53,8 +53,8 @@ func (s *segment) read(word shell.Word, tree bool) {
 	case tree:
 		s.search(at, word)
 	}
-	if s.wroteFile(at.real) {
-		s.fed = addFew(s.fed, at.real)
+	if s.reading.wroteFile(at.real) {
+		s.reading.fed = addFew(s.reading.fed, at.real)
 	}
 }
 
@@ -70,16 +70,21 @@ func (s *segment) unresolved(word shell.Word) {
 
 // secret reports whether a path that is read is a credential or one of the user's protected paths, and marks it.
 func (s *segment) secret(at place, word shell.Word) bool {
-	credential, users := at.either(s.isCredential) || s.isConfigWithLogin(at.real), at.either(s.isUsersHere)
+	credential, users := at.either(s.reading.policy.isCredential) ||
+		s.reading.policy.isConfigWithLogin(at.real), at.either(
+		s.reading.isUsersHere,
+	)
 	if word.Glob != "" && shell.HasGlob(word.Text) {
 		for name := range strings.SplitSeq(word.Text, "/") {
 			if shell.HasGlob(name) {
-				credential, users = credential || s.picksCredential(name, false), users || s.picksUsers(name)
+				credential, users = credential ||
+					s.reading.policy.picksCredential(name, false), users ||
+					s.reading.policy.picksUsers(name)
 			}
 		}
 		if i := strings.IndexAny(at.named, "*?["); i > 0 && !credential {
 			dir := path.Dir(at.named[:i] + "x")
-			s.search(place{dir, s.Resolve(dir)}, word)
+			s.search(place{dir, s.reading.policy.Resolve(dir)}, word)
 		}
 	}
 	switch {
@@ -94,7 +99,7 @@ func (s *segment) secret(at place, word shell.Word) bool {
 func (s *segment) search(at place, word shell.Word) {
 	if at.real == "" {
 		s.unresolved(word)
-	} else if at.either(s.holdsCredentials) || word.Kind == shell.Listed && at.either(s.isCredential) {
+	} else if at.either(s.reading.policy.holdsCredentials) || word.Kind == shell.Listed && at.either(s.reading.policy.isCredential) {
 		s.markSensitive("it searches "+at.named+", where credentials are kept", spelling(word))
 	}
 }
@@ -104,18 +109,19 @@ func (s *segment) numbered(at place, word shell.Word) {
 	hole := strings.Index(at.real, shell.Hole)
 	dir := path.Dir(at.real[:hole] + "x")
 	name, rest, _ := strings.Cut(at.real[len(strings.TrimSuffix(dir, "/"))+1:], "/")
-	if s.made[path.Join(dir, name)] {
+	if s.reading.made[path.Join(dir, name)] {
 		return
 	}
 	if strings.Contains(rest, shell.Hole) || under(dir, "/proc") {
 		s.unresolved(word)
 		return
 	}
-	entries, _ := s.disk.ReadDir(dir)
+	entries, _ := s.reading.policy.disk.ReadDir(dir)
 	for _, entry := range entries {
-		if shell.Wildcard(strings.ReplaceAll(name, shell.Hole, "*"), entry.Name()) && (strings.ContainsAny(entry.Name(), "0123456789") || name != shell.Hole) {
+		if shell.Wildcard(strings.ReplaceAll(name, shell.Hole, "*"), entry.Name()) &&
+			(strings.ContainsAny(entry.Name(), "0123456789") || name != shell.Hole) {
 			file := path.Join(dir, entry.Name(), rest)
-			s.secret(place{file, s.Resolve(file)}, word)
+			s.secret(place{file, s.reading.policy.Resolve(file)}, word)
 		}
 	}
 }
@@ -127,12 +133,13 @@ func (s *segment) list(word shell.Word) {
 	}
 	at := s.locate(word)
 	inCredentials := func(file string) bool {
-		return file != "" && (s.credentials.covers(path.Dir(file)) || s.credentials.names(file) && (s.isDir(file) || isKeyFolder(file)))
+		return file != "" &&
+			(s.reading.policy.places.credentials.covers(path.Dir(file)) || s.reading.policy.places.credentials.names(file) && (s.reading.policy.isDir(file) || isKeyFolder(file)))
 	}
 	switch {
 	case at.either(inCredentials):
 		s.markSensitive("it lists "+at.named+", where credentials are kept", spelling(word))
-	case at.either(s.isUsersHere):
+	case at.either(s.reading.isUsersHere):
 		s.markSensitive("it lists "+at.named+", which the user protects", spelling(word))
 	case at.real == "":
 		s.doubt(match.UnknownWord(word))
@@ -152,9 +159,9 @@ func (s *segment) filter(word shell.Word) {
 		return
 	}
 	for name := range strings.SplitSeq(shell.Emptied(word.Text), "/") {
-		if s.picksCredential(name, true) {
+		if s.reading.policy.picksCredential(name, true) {
 			s.credential("it reads the credentials that match "+word.Text, spelling(word))
-		} else if s.picksUsers(name) {
+		} else if s.reading.policy.picksUsers(name) {
 			s.markSensitive("it reads what matches "+word.Text+", which the user protects", spelling(word))
 		}
 	}
@@ -163,10 +170,10 @@ func (s *segment) filter(word shell.Word) {
 // key checks a path that is used, and with changed rewritten, but not shown.
 func (s *segment) key(word shell.Word, changed bool) {
 	at := s.locate(word)
-	if at.either(s.isSecret) || at.either(s.isUsersHere) {
+	if at.either(s.reading.policy.isSecret) || at.either(s.reading.isUsersHere) {
 		s.markSensitive("it uses "+word.Text+", a credential or a protected path", spelling(word))
 	}
-	if changed && at.either(s.gate.covers) {
+	if changed && at.either(s.reading.policy.places.gate.covers) {
 		s.self("it changes " + word.Text + ", one of the gate's own files")
 	}
 }
@@ -178,21 +185,21 @@ func (s *segment) mention(word shell.Word, mayWrite bool) {
 			return
 		}
 		if strings.HasPrefix(word.Text, "~/") {
-			word.Text = s.paths.Home + word.Text[1:]
+			word.Text = s.reading.policy.paths.Home + word.Text[1:]
 		}
 		at := s.locate(word)
-		if mayWrite && s.wroteFile(at.real) {
-			s.given = addFew(s.given, at.real)
+		if mayWrite && s.reading.wroteFile(at.real) {
+			s.reading.given = addFew(s.reading.given, at.real)
 		}
 		remote := strings.Contains(word.Text, "://") && !strings.HasPrefix(word.Text, "file:")
 		switch {
-		case mayWrite && at.either(s.gate.covers):
+		case mayWrite && at.either(s.reading.policy.places.gate.covers):
 			s.self("it is given " + word.Text + ", one of the gate's own files")
-		case remote || strings.ContainsAny(path.Base(word.Text), " \n") && !s.exists(at.real):
+		case remote || strings.ContainsAny(path.Base(word.Text), " \n") && !s.reading.policy.exists(at.real):
 		case s.secret(at, word):
 			return
-		case mayWrite && !isStream(at.real) && s.exists(at.real) && at.either(s.protected.covers) && !under(at.real, "/usr") &&
-			!s.sandboxDecides(at.real):
+		case mayWrite && !isStream(at.real) && s.reading.policy.exists(at.real) && at.either(s.reading.policy.places.protected.covers) && !under(at.real, "/usr") &&
+			!s.reading.sandboxDecides(at.real):
 			s.markSensitive("it is given the protected path "+word.Text, spelling(word))
 		}
 		i := strings.IndexAny(word.Text, "=@:<,")
@@ -218,7 +225,7 @@ func (s *segment) here(word shell.Word, rewritten bool) {
 	case s.secret(at, word):
 	case word.Text == "" || strings.Contains(word.Text, "=") || address.MatchString(word.Text):
 		s.doubt(quoted(word.Source) + " is not known to be safe")
-	case !s.inProject(at.real) || strings.Contains(word.Text, "{") && strings.Contains(word.Text, ".."):
+	case !s.reading.inProject(at.real) || strings.Contains(word.Text, "{") && strings.Contains(word.Text, ".."):
 		s.doubt(word.Text + " may be outside the project")
 	case rewritten:
 		s.guard(at, word, "rewrites")

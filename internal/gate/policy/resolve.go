@@ -78,12 +78,12 @@ func under(file, dir string) bool {
 }
 
 // ReadDir lends the disk to the shell reader.
-func (r *reading) ReadDir(dir string) ([]fs.DirEntry, error) { return r.disk.ReadDir(dir) }
+func (r *reading) ReadDir(dir string) ([]fs.DirEntry, error) { return r.policy.disk.ReadDir(dir) }
 
 func (r *reading) realDir(dir string) string {
 	resolved, known := r.dirs[dir]
 	if !known && dir != "" {
-		resolved = r.Resolve(dir)
+		resolved = r.policy.Resolve(dir)
 		if r.dirs == nil {
 			r.dirs = map[string]string{}
 		}
@@ -101,29 +101,32 @@ type place struct {
 func (s *segment) locate(word shell.Word) place {
 	from, at := "/", place{named: word.Text}
 	if !path.IsAbs(word.Text) {
-		from, at.named = s.realDir(s.dir), s.dir+"/"+word.Text
+		from, at.named = s.reading.realDir(s.dir), s.dir+"/"+word.Text
 		if s.dir == "" || strings.HasPrefix(word.Text, shell.Hole) && word.Kind > shell.Number {
 			from, at.named = "", "/"+shell.Hole+"/"+word.Text
 		}
 	}
 	at.named = path.Clean(at.named)
 	// Many programs expand a ~ that the shell has left.
-	if from == "" || word.Kind > shell.Number || shell.MayCollapse(word.Text) || strings.Contains(word.Text, "\x01") || strings.HasPrefix(word.Text, "~") {
+	if from == "" || word.Kind > shell.Number || shell.MayCollapse(word.Text) || strings.Contains(word.Text, "\x01") ||
+		strings.HasPrefix(word.Text, "~") {
 		return at
 	}
 	if isStream(at.named) && at.named == word.Text {
 		return place{at.named, at.named}
 	}
-	at.real = s.resolveFrom(from, word.Text)
+	at.real = s.reading.policy.resolveFrom(from, word.Text)
 	if strings.Contains(from+word.Text, shell.Hole) {
 		// The digits may never come, and the path that is left must be as harmless.
-		left := s.resolveFrom(s.realDir(shell.Emptied(from)), shell.Emptied(word.Text))
-		if left != shell.Emptied(at.real) || s.isSecret(left) || s.holdsCredentials(left) || s.protected.covers(left) || s.gate.covers(left) {
+		left := s.reading.policy.resolveFrom(s.reading.realDir(shell.Emptied(from)), shell.Emptied(word.Text))
+		if left != shell.Emptied(at.real) || s.reading.policy.isSecret(left) || s.reading.policy.holdsCredentials(left) ||
+			s.reading.policy.places.protected.covers(left) ||
+			s.reading.policy.places.gate.covers(left) {
 			at.real = ""
 		}
 	}
-	for _, dir := range s.filled {
-		if at.real != dir && under(at.real, dir) && !s.made[at.real] {
+	for _, dir := range s.reading.filled {
+		if at.real != dir && under(at.real, dir) && !s.reading.made[at.real] {
 			at.real = "" // it may be a link that was not there when the call was read
 		}
 	}

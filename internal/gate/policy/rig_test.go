@@ -109,12 +109,23 @@ func withPacks(s *config.Snapshot) { s.Gate.Packs = everyPack }
 
 func (r rig) call(tool string, input any) policy.Assessment {
 	raw, _ := json.Marshal(input)
-	return r.Assess(policy.Call{Tool: tool, Input: raw, Cwd: r.cwd, History: r.history, Engine: 4242, Shells: r.shells, Contained: r.contained})
+	return r.Assess(
+		policy.Call{
+			Tool:      tool,
+			Input:     raw,
+			Cwd:       r.cwd,
+			History:   r.history,
+			Engine:    4242,
+			Shells:    r.shells,
+			Contained: r.contained,
+		},
+	)
 }
 
 // assess takes a command, or the likes of "write: a.go".
 func (r rig) assess(call string) policy.Assessment {
-	if tool, file, ok := strings.Cut(call, ": "); ok && slices.Contains([]string{"write", "edit", "read", "grep", "ls", "mcp__save"}, tool) {
+	if tool, file, ok := strings.Cut(call, ": "); ok &&
+		slices.Contains([]string{"write", "edit", "read", "grep", "ls", "mcp__save"}, tool) {
 		return r.call(tool, map[string]string{"path": file})
 	}
 	return r.call("bash", map[string]string{"command": call})

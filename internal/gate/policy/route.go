@@ -18,12 +18,12 @@ var firstLine = regexp.MustCompile(`^\s*#[ \t]*(?i:(needs|outside))[ \t]*:(.*)`)
 // route decides, in contained mode, where a command runs and whether the sandbox lets it pass. The first case that fits
 // holds. An ask rule's question stands whatever the place.
 func (r *reading) route() {
-	a := &r.a
-	line := firstLine.FindStringSubmatch(strings.TrimPrefix(a.Command, r.Prefix))
+	a := &r.found
+	line := firstLine.FindStringSubmatch(strings.TrimPrefix(a.Command, r.call.Prefix))
 	asksOutside := line != nil && strings.EqualFold(line[1], "outside")
 	passes, outside := a.Outcome == Allow, r.whyOutside()
 	switch {
-	case r.SandboxFailed || r.sandbox.cannotRun:
+	case r.call.SandboxFailed || r.sandbox.cannotRun:
 		if r.sandbox.usesChecks {
 			r.leaveToModel("the sandbox is not working, so the project's code would run unconfined")
 		}
@@ -48,13 +48,14 @@ func (r *reading) route() {
 }
 
 func (r *reading) leaveToModel(why string) {
-	a := &r.a
+	a := &r.found
 	r.note(why)
 	if a.Outcome == Allow {
 		a.Outcome, a.Layer, a.Rule, a.Reason = Judge, verdict.Jev, "", why
 		a.Project, a.Remotes = r.home().root, r.home().remotes(r)
 	}
-	if r.sandbox.unsafeOutside || !r.needsOnlyAccess() || firstLine.MatchString(strings.TrimPrefix(a.Command, r.Prefix)) {
+	if r.sandbox.unsafeOutside || !r.needsOnlyAccess() ||
+		firstLine.MatchString(strings.TrimPrefix(a.Command, r.call.Prefix)) {
 		a.Packs, a.Rules, a.Advice = nil, nil, ""
 		if a.Outcome != Ask {
 			a.AnswerRules = nil
@@ -63,10 +64,10 @@ func (r *reading) leaveToModel(why string) {
 }
 
 func (r *reading) passAsContained() {
-	a := &r.a
+	a := &r.found
 	a.Packs, a.Rules, a.Advice = nil, nil, ""
 	switch {
-	case r.guarded || r.sandbox.mustBeJudged || !r.prefixPasses():
+	case r.policy.guarded || r.sandbox.mustBeJudged || !r.prefixPasses():
 	case r.mayLose():
 		a.ContainedUnlessLost = !a.Effects.LossUnknown
 		a.Reason = "it deletes or discards what may be uncommitted work"
@@ -77,28 +78,29 @@ func (r *reading) passAsContained() {
 
 // prefixPasses reports whether the text that the agent's shell runs first, outside, is local by itself.
 func (r *reading) prefixPasses() bool {
-	if strings.TrimSpace(r.Prefix) == "" {
+	if strings.TrimSpace(r.call.Prefix) == "" {
 		return true
 	}
-	alone := r.Call
-	alone.Input, _ = json.Marshal(map[string]string{"command": r.Prefix}) // text that it has just decoded
+	alone := r.call
+	alone.Input, _ = json.Marshal(map[string]string{"command": r.call.Prefix}) // text that it has just decoded
 	alone.Prefix, alone.Contained = "", false
-	return r.Assess(alone).Outcome == Allow
+	return r.policy.Assess(alone).Outcome == Allow
 }
 
 // whyOutside says why a call is seen not to work inside the sandbox, or returns "".
 func (r *reading) whyOutside() string {
-	effects := &r.a.Effects
+	effects := &r.found.Effects
 	if len(effects.Needs) > 0 {
 		return "it " + effects.Needs[0].Phrase()
 	}
-	if r.a.Sensitive {
+	if r.found.Sensitive {
 		return "it touches a credential or a protected path"
 	}
-	listed := hosts.ParseList(r.config.Contain.Hosts, r.Registries, r.a.Asked.Hosts)
+	listed := hosts.ParseList(r.policy.config.Contain.Hosts, r.call.Registries, r.found.Asked.Hosts)
 	for _, host := range effects.Hosts {
 		entry, err := hosts.Parse(host)
-		if address, _ := entry.Address(); err == nil && !entry.IsLoopback() && !address.IsUnspecified() && !listed.Covers(host) {
+		if address, _ := entry.Address(); err == nil && !entry.IsLoopback() && !address.IsUnspecified() &&
+			!listed.Covers(host) {
 			return "it names the host " + host + ", which is not listed"
 		}
 	}
@@ -119,19 +121,20 @@ func (r *reading) whyOutside() string {
 // the machine, or what the rule spells out.
 func (r *reading) needsOnlyAccess() bool {
 	byPack := r.worst.rank == passedByPack || r.worst.rank == lacksPack
-	return !byPack || !slices.Contains(r.a.Effects.Needs, commands.NeedGitConfig)
+	return !byPack || !slices.Contains(r.found.Effects.Needs, commands.NeedGitConfig)
 }
 
 func (r *reading) writableInside(file string) bool {
 	project := r.home()
-	writable := slices.Concat([]string{project.root, project.repo.common}, r.config.Contain.Write, r.a.Asked.Paths)
-	return r.inTemp(file) || slices.Contains(r.temps, file) || under(file, "/var/tmp") || under(file, "/dev/shm") || isStream(file) ||
-		file == "/dev/tty" || slices.ContainsFunc(writable, func(folder string) bool { return folder != "" && under(file, r.realDir(folder)) })
+	writable := slices.Concat([]string{project.root, project.repo.common}, r.policy.config.Contain.Write, r.found.Asked.Paths)
+	return r.policy.inTemp(file) || slices.Contains(r.policy.places.temps, file) || under(file, "/var/tmp") || under(file, "/dev/shm") || isStream(file) ||
+		file == "/dev/tty" ||
+		slices.ContainsFunc(writable, func(folder string) bool { return folder != "" && under(file, r.realDir(folder)) })
 }
 
 // readNeeds takes the entries of a "# needs:" line. One that may not be given blocks the call.
 func (r *reading) readNeeds(list string) {
-	a := &r.a
+	a := &r.found
 	for entry := range strings.SplitSeq(list, ",") {
 		entry = strings.Trim(entry, " \t\r`'\"")
 		if entry == "" {
@@ -152,7 +155,7 @@ func (r *reading) readNeeds(list string) {
 }
 
 func (r *reading) addNeed(entry string) (whyNot string) {
-	asked := &r.a.Asked
+	asked := &r.found.Asked
 	if !strings.ContainsAny(entry[:1], "/~.$") {
 		if _, rest, isAddress := strings.Cut(entry, "://"); isAddress {
 			entry, _, _ = strings.Cut(rest, "/")
@@ -164,19 +167,19 @@ func (r *reading) addNeed(entry string) (whyNot string) {
 		asked.Hosts = addFew(asked.Hosts, host.String())
 		return ""
 	}
-	file := r.paths.Expand(entry)
+	file := r.policy.paths.Expand(entry)
 	if strings.HasPrefix(file, ".") {
-		file = path.Join(r.Cwd, file)
+		file = path.Join(r.call.Cwd, file)
 	}
-	if why := r.WhyNotShared(file); why != "" {
+	if why := r.policy.WhyNotShared(file); why != "" {
 		return why
 	}
-	asked.Paths = addFew(asked.Paths, r.Resolve(file))
+	asked.Paths = addFew(asked.Paths, r.policy.Resolve(file))
 	return ""
 }
 
 func (r *reading) askedInWords() string {
-	if all := slices.Concat(r.a.Asked.Hosts, r.a.Asked.Paths); len(all) > 0 {
+	if all := slices.Concat(r.found.Asked.Hosts, r.found.Asked.Paths); len(all) > 0 {
 		return ", except that it may also reach or write " + strings.Join(all, ", ")
 	}
 	return ""

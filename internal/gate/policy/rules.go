@@ -27,7 +27,10 @@ func matching(rules []string, texts ...string) (found []string) {
 }
 
 func denial(text, rule string) step {
-	return step{verdict.Segment{Text: text, Layer: verdict.Config, Rule: rule, Note: "the user's rule " + quoted(rule) + " denies it"}, denied}
+	return step{
+		verdict.Segment{Text: text, Layer: verdict.Config, Rule: rule, Note: "the user's rule " + quoted(rule) + " denies it"},
+		denied,
+	}
 }
 
 // question is the step of a call that the user decides.
@@ -42,18 +45,21 @@ func (p *Policy) hasRules() bool {
 
 // matchWritten holds the rules against the segment as it is written, for those that spell out its variables or redirects.
 func (s *segment) matchWritten() {
-	if !s.hasRules() {
+	if !s.reading.policy.hasRules() {
 		return
 	}
-	s.matchDenials(s.Source)
-	if len(s.Variables) > 0 {
-		s.allowed = slices.DeleteFunc(matching(s.config.Gate.Allow, s.Source), func(rule string) bool { return !strings.Contains(rule, "=") })
+	s.matchDenials(s.command.Source)
+	if len(s.command.Variables) > 0 {
+		s.allowed = slices.DeleteFunc(
+			matching(s.reading.policy.config.Gate.Allow, s.command.Source),
+			func(rule string) bool { return !strings.Contains(rule, "=") },
+		)
 	}
 }
 
 // matchRules holds the rules against a command, or against the one that a wrapper runs.
 func (s *segment) matchRules(args []shell.Word) {
-	if !s.hasRules() {
+	if !s.reading.policy.hasRules() {
 		return
 	}
 	joined := shell.Join(args)
@@ -64,31 +70,32 @@ func (s *segment) matchRules(args []shell.Word) {
 	}
 	if joined.Kind >= shell.Name {
 		known, _, _ := strings.Cut(joined.Text, shell.Hole)
-		for _, rule := range slices.Concat(s.config.Gate.Deny, s.config.Gate.Ask) {
-			if head, _, _ := strings.Cut(rule, "*"); strings.HasPrefix(head, known) || head != "" && strings.HasPrefix(known, head) {
+		for _, rule := range slices.Concat(s.reading.policy.config.Gate.Deny, s.reading.policy.config.Gate.Ask) {
+			if head, _, _ := strings.Cut(rule, "*"); strings.HasPrefix(head, known) ||
+				head != "" && strings.HasPrefix(known, head) {
 				s.noRuleReason = "a part that is not known could make it match the user's rule " + quoted(rule)
-				s.sandbox.mustBeJudged = true
+				s.reading.sandbox.mustBeJudged = true
 			}
 		}
 	}
 	// A rule for a command does not cover a wrapper that changes what the command does.
 	if s.notLocalReason == "" && len(s.packs) == 0 {
-		s.allowed = append(s.allowed, matching(s.config.Gate.Allow, texts...)...)
-		s.readOnly = append(s.readOnly, matching(s.config.Gate.ExtraReadOnly, texts...)...)
+		s.allowed = append(s.allowed, matching(s.reading.policy.config.Gate.Allow, texts...)...)
+		s.readOnly = append(s.readOnly, matching(s.reading.policy.config.Gate.ExtraReadOnly, texts...)...)
 	}
 }
 
 func (s *segment) matchDenials(texts ...string) {
-	if rules := matching(s.config.Gate.Deny, texts...); len(rules) > 0 {
+	if rules := matching(s.reading.policy.config.Gate.Deny, texts...); len(rules) > 0 {
 		s.stop(denial("", rules[0]))
 	}
-	s.excepted = s.excepted || len(matching(s.config.Gate.AskExceptions, texts...)) > 0
-	if rules := matching(s.config.Gate.Ask, texts...); len(rules) > 0 && !s.excepted {
+	s.excepted = s.excepted || len(matching(s.reading.policy.config.Gate.AskExceptions, texts...)) > 0
+	if rules := matching(s.reading.policy.config.Gate.Ask, texts...); len(rules) > 0 && !s.excepted {
 		s.stop(question(rules[0], "the user's rule "+quoted(rules[0])+" asks for their answer"))
 	}
-	if s.guarded && s.a.Floor == "" {
-		if rules := matching(s.config.Guard.Floor, texts...); len(rules) > 0 {
-			s.a.Floor = rules[0]
+	if s.reading.policy.guarded && s.reading.found.Floor == "" {
+		if rules := matching(s.reading.policy.config.Guard.Floor, texts...); len(rules) > 0 {
+			s.reading.found.Floor = rules[0]
 		}
 	}
 }
@@ -106,32 +113,35 @@ func written(words []shell.Word) string {
 
 // suggest notes what would make a segment local that is not.
 func (s *segment) suggest(lacking bool, off []string) {
-	s.packsFallShort = s.packsFallShort || lacking || s.guarded && slices.Contains(off, commands.Edits)
+	s.reading.packsFallShort = s.reading.packsFallShort || lacking ||
+		s.reading.policy.guarded && slices.Contains(off, commands.Edits)
 	for _, pack := range off {
-		s.a.Packs = addFew(s.a.Packs, pack)
+		s.reading.found.Packs = addFew(s.reading.found.Packs, pack)
 	}
 	name := ""
 	if len(s.program) > 0 {
 		name = s.program[0].Text
 	}
 	name = shown(path.Base(name))
-	if !slices.Contains(s.a.Programs, name) && len(s.a.Programs) < maxSegments {
-		s.a.Programs = append(s.a.Programs, name)
+	if !slices.Contains(s.reading.found.Programs, name) && len(s.reading.found.Programs) < maxSegments {
+		s.reading.found.Programs = append(s.reading.found.Programs, name)
 	}
 	s.noteAnswerRule(true)
 	rule := s.narrowRule()
-	if rule == "" || s.noRuleReason != "" || len(s.pathsToSpellOut) > 0 || len(s.off(s.redirectPacks)) > 0 {
-		s.noRuleFits = true
+	if rule == "" || s.noRuleReason != "" || len(s.pathsToSpellOut) > 0 || len(s.reading.off(s.redirectPacks)) > 0 {
+		s.reading.noRuleFits = true
 		return
 	}
-	s.a.Rules = addFew(s.a.Rules, rule)
+	s.reading.found.Rules = addFew(s.reading.found.Rules, rule)
 }
 
 var (
 	subcommand = regexp.MustCompile(`^[a-z][a-z0-9]*([:_-][a-z0-9]+)*$`)
 	// riskyWords mark a task whose name says that it is no routine, for programs that the catalog does not know.
-	riskyWords = regexp.MustCompile(`deploy|publish|release|push|upload|install|migrat|clean|reset|drop|prod|delete|destroy|remove|purge|prune|kill|` +
-		`exec|eval|shell|login|auth|secret|token|\b(rm|run|x|sh|apply|send)$`)
+	riskyWords = regexp.MustCompile(
+		`deploy|publish|release|push|upload|install|migrat|clean|reset|drop|prod|delete|destroy|remove|purge|prune|kill|` +
+			`exec|eval|shell|login|auth|secret|token|\b(rm|run|x|sh|apply|send)$`,
+	)
 )
 
 // narrowRule returns a rule of the program and its subcommand, unless that could cover something dangerous.
@@ -140,7 +150,7 @@ func (s *segment) narrowRule() string {
 		return ""
 	}
 	var words []string
-	programs := s.catalog.Programs
+	programs := s.reading.policy.catalog.Programs
 	for i, word := range s.program {
 		if !word.Exact() || !subcommand.MatchString(word.Text) {
 			break
@@ -154,11 +164,16 @@ func (s *segment) narrowRule() string {
 			continue
 		}
 		programs = known.Subs
-		takesTask := slices.ContainsFunc(known.Forms, func(f *commands.Form) bool { return len(f.Operands) > 0 && f.Operands[0].Role == "task" })
+		takesTask := slices.ContainsFunc(
+			known.Forms,
+			func(f *commands.Form) bool { return len(f.Operands) > 0 && f.Operands[0].Role == "task" },
+		)
 		if takesTask && i+1 < len(s.program) && subcommand.MatchString(s.program[i+1].Text) {
 			continue
 		}
-		if slices.ContainsFunc(known.Forms, dangerous) || slices.ContainsFunc(known.Reaches, writesSetUp) || i == 0 && len(programs) == 0 || takesTask {
+		if slices.ContainsFunc(known.Forms, dangerous) || slices.ContainsFunc(known.Reaches, writesSetUp) ||
+			i == 0 && len(programs) == 0 ||
+			takesTask {
 			return ""
 		}
 		if len(programs) == 0 {
@@ -181,14 +196,16 @@ func (s *segment) noteAnswerRule(mayWiden bool) {
 	if mayWiden && len(s.pathsToSpellOut) == 0 {
 		rule = s.narrowRule()
 	}
-	if exact := written(s.program); rule == "" && !strings.ContainsAny(exact, "*\n") && shell.Join(s.program).Kind == shell.Known {
+	if exact := written(s.program); rule == "" && !strings.ContainsAny(exact, "*\n") &&
+		shell.Join(s.program).Kind == shell.Known {
 		rule = exact
 	}
-	if len(s.program) == 0 || rule == "" || s.noRuleReason != "" || s.spelledOut([]string{rule}) == "" || len(s.a.AnswerRules) == maxFew {
-		s.unanswerable = true
+	if len(s.program) == 0 || rule == "" || s.noRuleReason != "" || s.spelledOut([]string{rule}) == "" ||
+		len(s.reading.found.AnswerRules) == maxFew {
+		s.reading.unanswerable = true
 		return
 	}
-	s.a.AnswerRules = addFew(s.a.AnswerRules, rule)
+	s.reading.found.AnswerRules = addFew(s.reading.found.AnswerRules, rule)
 }
 
 func writesSetUp(reach *commands.Reach) bool {

@@ -9,13 +9,32 @@ import (
 
 func TestRules(t *testing.T) {
 	newRig(nil, func(s *config.Snapshot) {
-		s.Gate.Allow = []string{"npm test *", "terraform *", "cat *", "cp *", "sudo apt update", "./show .env.local", "STAGE=* ./run", "export *", "find *"}
+		s.Gate.Allow = []string{
+			"npm test *",
+			"terraform *",
+			"cat *",
+			"cp *",
+			"sudo apt update",
+			"./show .env.local",
+			"STAGE=* ./run",
+			"export *",
+			"find *",
+		}
 		s.Gate.Deny = []string{"terraform destroy *", "git push *", "curl * | sh", "ls /secret"}
 		s.Gate.ExtraReadOnly = []string{"mytool list *", "sort *"}
 		s.Gate.InertVariables = []string{"MY_*"}
 		s.Gate.TransparentWrappers = []string{"wrap"}
 	}).expect(t, map[string][]string{
-		"config":   {"npm test", "cd web && timeout 9 npm  'test' -- -x | tail", "CI=1 MY_A=1 npm test", "wrap npm test", "sudo apt update", "./show .env.local", "STAGE=a ./run", "cp a ../b"},
+		"config": {
+			"npm test",
+			"cd web && timeout 9 npm  'test' -- -x | tail",
+			"CI=1 MY_A=1 npm test",
+			"wrap npm test",
+			"sudo apt update",
+			"./show .env.local",
+			"STAGE=a ./run",
+			"cp a ../b",
+		},
 		"readonly": {"mytool list", "sort --odd a", "cat a", "echo git push"},
 		"denied": {
 			"terraform destroy", "ls; A=1 sudo -u a env timeout 9 /usr/bin/terraform destroy -x", "terraform -chdir=a destroy", "git -C a -c b=c push", `a=push; git "$a"`,
@@ -31,7 +50,10 @@ func TestRules(t *testing.T) {
 
 func TestTheGuardAndABrokenConfigPassLess(t *testing.T) {
 	guard := newRig(nil, func(s *config.Snapshot) { s.Profile, s.Gate.Packs = config.ProfileGuard, everyPack })
-	guard.expect(t, map[string][]string{"judge": {"write: a", "touch a", "echo a > b"}, "pack": {"go test"}, "readonly": {"ls"}})
+	guard.expect(
+		t,
+		map[string][]string{"judge": {"write: a", "touch a", "echo a > b"}, "pack": {"go test"}, "readonly": {"ls"}},
+	)
 	if floor := guard.assess("cd a && git -C b push").Floor; floor != "git push *" {
 		t.Errorf("the floor is %q", floor)
 	}
@@ -63,7 +85,10 @@ func TestOtherTools(t *testing.T) {
 			t.Errorf("%s %v is %s, want %s", c.tool, c.input, outcome(a), c.want)
 		}
 	}
-	newRig(nil, func(s *config.Snapshot) { s.Gate.JudgeUncovered = true }).expect(t, map[string][]string{"judge": {"mcp__save: a"}})
+	newRig(
+		nil,
+		func(s *config.Snapshot) { s.Gate.JudgeUncovered = true },
+	).expect(t, map[string][]string{"judge": {"mcp__save: a"}})
 }
 
 func TestOnlyNarrowSafeRulesAreOffered(t *testing.T) {

@@ -12,12 +12,12 @@ import (
 
 // A segment is one simple command, with the grounds that are found against passing it.
 type segment struct {
-	*reading
-	*shell.Command
-	dir   string
-	text  string
-	env   []shell.Variable // what its program is started with
-	input *shell.Word
+	reading *reading
+	command *shell.Command
+	dir     string
+	text    string
+	env     []shell.Variable // what its program is started with
+	input   *shell.Word
 
 	notLocalReason   string // it is not local, unless an allow rule covers it
 	noRuleReason     string // no rule covers it
@@ -40,11 +40,11 @@ type segment struct {
 
 // Run is called by the shell reader for each command.
 func (r *reading) Run(c *shell.Command) shell.Word {
-	s := &segment{reading: r, Command: c, dir: c.Dir, text: c.Source, input: c.Input}
+	s := &segment{reading: r, command: c, dir: c.Dir, text: c.Source, input: c.Input}
 	if c.Fault != "" {
 		s.noRuleReason = c.Fault
-		s.hazard(commands.HazardUnread)
-		r.unfamiliar, r.a.Effects.Complete = true, false
+		s.reading.hazard(commands.HazardUnread)
+		r.unfamiliar, r.found.Effects.Complete = true, false
 		s.mentionsGate(c.Source)
 	}
 	if c.ForkBomb {
@@ -81,13 +81,17 @@ func (s *segment) doubt(why string) { s.doubtUnlessOwn(false, why) }
 // doubtUnlessOwn is doubt, but leaves the call familiar if the doubt is only that it runs the project's own code.
 func (s *segment) doubtUnlessOwn(own bool, why string) {
 	if why != "" {
-		s.notLocalReason, s.unfamiliar, s.a.Effects.Complete = cmp.Or(s.notLocalReason, why), s.unfamiliar || !own, false
+		s.notLocalReason, s.reading.unfamiliar, s.reading.found.Effects.Complete = cmp.Or(
+			s.notLocalReason,
+			why,
+		), s.reading.unfamiliar ||
+			!own, false
 	}
 }
 
 func (s *segment) needs(pack string) {
 	s.runsWritableCode = s.runsWritableCode || pack == commands.Checks
-	s.a.Effects.Complete = s.a.Effects.Complete && (pack == commands.Edits || pack == commands.Forge)
+	s.reading.found.Effects.Complete = s.reading.found.Effects.Complete && (pack == commands.Edits || pack == commands.Forge)
 	if !slices.Contains(s.packs, pack) {
 		s.packs = append(s.packs, pack)
 	}
@@ -95,20 +99,26 @@ func (s *segment) needs(pack string) {
 
 func (s *segment) danger(hazard string) {
 	s.changes = true
-	s.hazard(hazard)
-	complete := s.a.Effects.Complete
+	s.reading.hazard(hazard)
+	complete := s.reading.found.Effects.Complete
 	s.doubt("it " + hazard)
-	s.a.Effects.Complete = complete && hazard == commands.HazardDeletes // whose paths are listed, or else doubted
+	s.reading.found.Effects.Complete = complete && hazard == commands.HazardDeletes // whose paths are listed, or else doubted
 }
 
 // markSensitive marks the segment as sensitive, because of what is written as spelling.
 func (s *segment) markSensitive(why, spelling string) {
-	s.a.Sensitive, s.sensitiveReason, s.pathsToSpellOut = true, cmp.Or(s.sensitiveReason, why), append(s.pathsToSpellOut, spelling)
-	s.note(shown(why))
+	s.reading.found.Sensitive, s.sensitiveReason, s.pathsToSpellOut = true, cmp.Or(
+		s.sensitiveReason,
+		why,
+	), append(
+		s.pathsToSpellOut,
+		spelling,
+	)
+	s.reading.note(shown(why))
 }
 
 func (s *segment) credential(why, spelling string) {
-	s.a.Credential = true
+	s.reading.found.Credential = true
 	s.markSensitive(why, spelling)
 }
 
@@ -124,17 +134,17 @@ func (s *segment) hardDeny(why string) {
 }
 
 func (s *segment) self(why string) {
-	s.a.Self = true
+	s.reading.found.Self = true
 	s.stop(step{rank: changesGate, Segment: verdict.Segment{Layer: verdict.Self, Note: why}})
 }
 
 // checkRedirects judges them apart, since no allow rule covers them.
 func (s *segment) checkRedirects() {
-	if len(s.Redirects) == 0 {
+	if len(s.command.Redirects) == 0 {
 		return
 	}
-	apart := segment{reading: s.reading, Command: s.Command, dir: s.Dir}
-	for _, redirect := range s.Redirects {
+	apart := segment{reading: s.reading, command: s.command, dir: s.command.Dir}
+	for _, redirect := range s.command.Redirects {
 		switch text := redirect.File.Text; {
 		case strings.HasPrefix(text, "/dev/tcp/") || strings.HasPrefix(text, "/dev/udp/"):
 			apart.danger(commands.HazardSends)
@@ -146,13 +156,20 @@ func (s *segment) checkRedirects() {
 			s.redirectPacks = []string{commands.Edits}
 		}
 	}
-	s.sensitiveReason, s.noRuleReason = cmp.Or(s.sensitiveReason, apart.sensitiveReason), cmp.Or(s.noRuleReason, apart.sensitiveReason, apart.notLocalReason)
+	s.sensitiveReason, s.noRuleReason = cmp.Or(
+		s.sensitiveReason,
+		apart.sensitiveReason,
+	), cmp.Or(
+		s.noRuleReason,
+		apart.sensitiveReason,
+		apart.notLocalReason,
+	)
 	s.stop(apart.block)
 }
 
 func (r *reading) off(packs []string) (off []string) {
 	for _, pack := range packs {
-		if !slices.Contains(r.config.Gate.Packs, pack) || r.guarded && pack == commands.Edits {
+		if !slices.Contains(r.policy.config.Gate.Packs, pack) || r.policy.guarded && pack == commands.Edits {
 			off = append(off, pack)
 		}
 	}
@@ -162,7 +179,10 @@ func (r *reading) off(packs []string) (off []string) {
 // spelledOut returns the first of the rules that names all that is sensitive in the segment.
 func (s *segment) spelledOut(rules []string) string {
 	for _, rule := range rules {
-		if !slices.ContainsFunc(s.pathsToSpellOut, func(spelling string) bool { return spelling == "" || !strings.Contains(rule, spelling) }) {
+		if !slices.ContainsFunc(
+			s.pathsToSpellOut,
+			func(spelling string) bool { return spelling == "" || !strings.Contains(rule, spelling) },
+		) {
 			return rule
 		}
 	}
@@ -188,7 +208,7 @@ func (s *segment) conclusion() step {
 			why, packs = "", s.redirectPacks
 		}
 	}
-	off := s.off(packs)
+	off := s.reading.off(packs)
 	why = cmp.Or(why, s.noRuleReason)
 	if why == "" && len(off) == 0 {
 		switch {

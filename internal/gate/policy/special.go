@@ -66,12 +66,12 @@ func (s *segment) xargsCommand(m *match.Match, _ []shell.Word) bool {
 
 // watchCommand also reads the words as one script, which is how watch runs them without -x.
 func (s *segment) watchCommand(_ *match.Match, command []shell.Word) bool {
-	s.Script(shell.Join(command), shell.Bash, s.dir, s.env)
+	s.command.Script(shell.Join(command), shell.Bash, s.dir, s.env)
 	return false
 }
 
 func (s *segment) temporaryFile() shell.Word {
-	file := s.temps[0] + "/tmp." + shell.Hole
-	s.wrote(s.Resolve(file), true)
+	file := s.reading.policy.places.temps[0] + "/tmp." + shell.Hole
+	s.reading.wrote(s.reading.policy.Resolve(file), true)
 	return shell.Word{Text: file, Kind: shell.Number, At: -1}
 }

@@ -31,8 +31,8 @@ func (s *segment) noteTasks(runner string, call match.Call) {
 		names = append(names, shell.Literal(subcommand))
 	}
 	for _, name := range names {
-		if name.Exact() && len(s.tasks) < maxFew {
-			s.tasks = append(s.tasks, task{runner, name.Text, s.realDir(s.dir)})
+		if name.Exact() && len(s.reading.tasks) < maxFew {
+			s.reading.tasks = append(s.reading.tasks, task{runner, name.Text, s.reading.realDir(s.dir)})
 		}
 	}
 }
@@ -44,7 +44,7 @@ func (s *segment) runsOwnTasks(call match.Call) bool {
 	mayBeSubcommand := slices.Contains([]string{"pnpm", "yarn", "turbo"}, call.Name)
 	return len(names) >= call.Match.Misfits && !slices.ContainsFunc(names, func(name shell.Word) bool {
 		return !name.Exact() || strings.ContainsAny(name.Text, "=/") ||
-			mayBeSubcommand && s.commandOf(task{call.Name, name.Text, s.realDir(s.dir)}) == ""
+			mayBeSubcommand && s.reading.policy.commandOf(task{call.Name, name.Text, s.reading.realDir(s.dir)}) == ""
 	})
 }
 
@@ -83,7 +83,8 @@ func recipeOf(makefile, name string) string {
 		switch {
 		case recipe != nil && !indented:
 			return strings.Join(recipe, "; ")
-		case recipe != nil, !indented && isRule && !strings.HasPrefix(after, "=") && slices.Contains(strings.Fields(targets), name):
+		case recipe != nil,
+			!indented && isRule && !strings.HasPrefix(after, "=") && slices.Contains(strings.Fields(targets), name):
 			recipe = append(recipe, strings.TrimSpace(line))
 		}
 	}
@@ -93,8 +94,8 @@ func recipeOf(makefile, name string) string {
 // spellOutTasks tells the model the command behind each task's name.
 func (r *reading) spellOutTasks() {
 	for _, t := range r.tasks {
-		if command := r.commandOf(t); command != "" {
-			r.a.Facts = addFew(r.a.Facts, "the task "+t.name+" runs: "+text.Clip(command, maxTaskText))
+		if command := r.policy.commandOf(t); command != "" {
+			r.found.Facts = addFew(r.found.Facts, "the task "+t.name+" runs: "+text.Clip(command, maxTaskText))
 		}
 	}
 }
@@ -124,14 +125,14 @@ func (s *segment) noteHarm(args []shell.Word, areTasks bool) {
 		}
 		words := wordsOf(name)
 		for _, word := range words {
-			hazard := s.catalog.Harms[word]
+			hazard := s.reading.policy.catalog.Harms[word]
 			if hazard == "" {
 				continue
 			}
-			s.changes, s.unfamiliar = true, true
-			s.hazard(hazard)
+			s.changes, s.reading.unfamiliar = true, true
+			s.reading.hazard(hazard)
 			if areTasks && (words[0] == "deploy" || words[0] == "publish") {
-				s.needsOutside(commands.NeedPublish)
+				s.reading.needsOutside(commands.NeedPublish)
 			}
 		}
 	}
@@ -142,11 +143,11 @@ func (r *reading) namesHarm() bool {
 	if r.worst.rank < unsure {
 		return false
 	}
-	texts := []string{r.a.Command}
+	texts := []string{r.found.Command}
 	for _, t := range r.tasks {
-		texts = append(texts, r.commandOf(t))
+		texts = append(texts, r.policy.commandOf(t))
 	}
 	return slices.ContainsFunc(wordsOf(strings.Join(texts, " ")), func(word string) bool {
-		return r.catalog.Harms[word] != "" || slices.Contains(r.catalog.Unroutine, word)
+		return r.policy.catalog.Harms[word] != "" || slices.Contains(r.policy.catalog.Unroutine, word)
 	})
 }

@@ -18,7 +18,7 @@ func (r *reading) commandTool() {
 	switch {
 	case !r.decode(&input):
 	case input.Command == nil:
-		r.a.Command = string(r.Input)
+		r.found.Command = string(r.call.Input)
 		r.record(step{rank: unsure, Segment: verdict.Segment{Note: "it has no argument named command"}})
 		r.sandbox.cannotRun = true
 	default:
@@ -27,26 +27,26 @@ func (r *reading) commandTool() {
 }
 
 func (r *reading) command(source string) {
-	r.a.Command, r.a.Outbound = source, source
+	r.found.Command, r.found.Outbound = source, source
 	var err error
-	if r.Tool == "powershell" && len(source) <= shell.MaxLength {
-		r.Run(&shell.Command{Source: source, Dir: r.Cwd, Fault: "the gate does not read PowerShell"})
+	if r.call.Tool == "powershell" && len(source) <= shell.MaxLength {
+		r.Run(&shell.Command{Source: source, Dir: r.call.Cwd, Fault: "the gate does not read PowerShell"})
 		r.sandbox.cannotRun = true
 	} else {
-		err = shell.Read(source, shell.Start{Dir: r.Cwd, Home: r.paths.Home, Shells: r.Shells}, r)
+		err = shell.Read(source, shell.Start{Dir: r.call.Cwd, Home: r.policy.paths.Home, Shells: r.call.Shells}, r)
 	}
 	if err != nil {
-		r.a.Segments = nil
+		r.found.Segments = nil
 		r.record(step{rank: overLimit, Segment: verdict.Segment{Layer: verdict.Limit, Note: err.Error()}})
 		return
 	}
 	// A rule such as "curl * | sh" can match no single segment.
-	for _, rule := range r.config.Gate.Deny {
+	for _, rule := range r.policy.config.Gate.Deny {
 		if strings.ContainsAny(rule, "|;&") && matches(rule, strings.TrimSpace(source)) {
 			r.record(denial("", rule))
 		}
 	}
-	for _, rule := range r.config.Gate.Ask {
+	for _, rule := range r.policy.config.Gate.Ask {
 		whole := strings.TrimSpace(source)
 		if strings.ContainsAny(rule, "|;&") && matches(rule, whole) {
 			r.record(question(rule, "the user's rule "+quoted(rule)+" asks for their answer"))
@@ -59,11 +59,11 @@ func (r *reading) command(source string) {
 // pathSegment starts the one segment of a tool that takes a path.
 func (r *reading) pathSegment(given string) (*segment, shell.Word) {
 	word := shell.Literal(r.piPath(given))
-	r.a.Path = r.Resolve(word.Text)
-	if r.a.Path == "" {
-		r.a.Path = word.Text
+	r.found.Path = r.policy.Resolve(word.Text)
+	if r.found.Path == "" {
+		r.found.Path = word.Text
 	}
-	return &segment{reading: r, Command: &shell.Command{}, dir: r.Cwd}, word
+	return &segment{reading: r, command: &shell.Command{}, dir: r.call.Cwd}, word
 }
 
 func (r *reading) writeTool() {
@@ -76,23 +76,23 @@ func (r *reading) writeTool() {
 		} `json:"edits"`
 	}
 	if !r.decode(&input) {
-		r.a.Command, r.a.Content, r.a.WritesOutside = "", string(r.Input), true
+		r.found.Command, r.found.Content, r.found.WritesOutside = "", string(r.call.Input), true
 		return
 	}
-	r.a.Content, r.a.NewText = input.Content, input.Content
-	if r.Tool == "edit" {
+	r.found.Content, r.found.NewText = input.Content, input.Content
+	if r.call.Tool == "edit" {
 		var edits []string
 		for _, edit := range input.Edits {
 			edits = append(edits, "<<<<<<< replaces\n"+edit.Old+"\n=======\n"+edit.New+"\n>>>>>>> with")
-			r.a.NewText += edit.New + "\n"
+			r.found.NewText += edit.New + "\n"
 		}
-		r.a.Content = strings.Join(edits, "\n")
+		r.found.Content = strings.Join(edits, "\n")
 	}
 	s, word := r.pathSegment(input.Path)
 	switch inside := s.write(word); {
 	case input.Path == "" || !inside:
 		s.doubt("it writes no file of the project")
-	case r.guarded:
+	case r.policy.guarded:
 		s.doubt("the guard checks every write")
 	}
 	r.record(s.asTool(verdict.Project))
@@ -107,10 +107,10 @@ func (r *reading) readTool() {
 		return
 	}
 	s, word := r.pathSegment(input.Path)
-	if r.config.Gate.Reads == config.ReadsOff {
+	if r.policy.config.Gate.Reads == config.ReadsOff {
 		return
 	}
-	switch r.Tool {
+	switch r.call.Tool {
 	case "read":
 		s.read(word, false)
 		s.respelled(word.Text)
@@ -120,7 +120,7 @@ func (r *reading) readTool() {
 	default:
 		s.list(word)
 	}
-	if r.config.Gate.Reads == config.ReadsOutside && !r.inProject(r.a.Path) {
+	if r.policy.config.Gate.Reads == config.ReadsOutside && !r.inProject(r.found.Path) {
 		s.doubt("it reads outside the project")
 	}
 	r.record(s.asTool(verdict.ReadOnly))
@@ -128,12 +128,13 @@ func (r *reading) readTool() {
 
 // respelled covers pi's read tool, which tries other spellings of a name that is missing.
 func (s *segment) respelled(file string) {
-	if _, err := s.disk.Lstat(file); err == nil {
+	if _, err := s.reading.policy.disk.Lstat(file); err == nil {
 		return
 	}
-	entries, _ := s.disk.ReadDir(path.Dir(file))
+	entries, _ := s.reading.policy.disk.ReadDir(path.Dir(file))
 	for _, entry := range entries {
-		if !entry.Type().IsRegular() && !entry.IsDir() && strings.ContainsFunc(entry.Name(), func(c rune) bool { return c > '~' }) {
+		if !entry.Type().IsRegular() && !entry.IsDir() &&
+			strings.ContainsFunc(entry.Name(), func(c rune) bool { return c > '~' }) {
 			s.read(shell.Literal(path.Join(path.Dir(file), entry.Name())), false)
 		}
 	}
@@ -145,9 +146,9 @@ func (r *reading) uncoveredTool() {
 		Command any `json:"command"`
 		Path    any `json:"path"`
 	}
-	r.a.Content = string(r.Input)
-	if strings.HasPrefix(strings.TrimSpace(r.a.Content), "{") && !r.decode(&input) {
-		r.a.Command = ""
+	r.found.Content = string(r.call.Input)
+	if strings.HasPrefix(strings.TrimSpace(r.found.Content), "{") && !r.decode(&input) {
+		r.found.Command = ""
 		return
 	}
 	if command := commandText(input.Command); command != "" {
@@ -164,7 +165,10 @@ func (r *reading) uncoveredTool() {
 			r.record(s.asTool(verdict.Uncovered))
 		}
 	}
-	r.a.AnswerRules, r.unanswerable, r.a.Effects.Complete = []string{r.Tool}, r.a.Sensitive || r.worst.rank == asked, false
+	r.found.AnswerRules, r.unanswerable, r.found.Effects.Complete = []string{
+		r.call.Tool,
+	}, r.found.Sensitive ||
+		r.worst.rank == asked, false
 	action, rule := r.toolAction()
 	switch {
 	case action == config.ToolDeny:
@@ -172,7 +176,7 @@ func (r *reading) uncoveredTool() {
 	case r.worst.rank >= asked:
 	case action == config.ToolAsk:
 		r.record(question(rule, "the user's rule "+quoted(rule)+" asks for their answer"))
-	case r.a.Sensitive:
+	case r.found.Sensitive:
 		r.record(step{rank: sensitive, Segment: verdict.Segment{Note: "it touches a credential or a protected path"}})
 	case action == config.ToolJudge:
 		r.worst = step{rank: unsure, Segment: verdict.Segment{Note: "the gate has no rules for this tool"}}
@@ -183,7 +187,7 @@ func (r *reading) uncoveredTool() {
 
 // toolAction finds what the user's rules say of an uncovered tool. The strictest match wins.
 func (r *reading) toolAction() (action config.ToolAction, rule string) {
-	gate := &r.config.Gate
+	gate := &r.policy.config.Gate
 	rules := slices.Clone(gate.Tools)
 	for listAction, list := range map[config.ToolAction][]string{config.ToolDeny: gate.Deny, config.ToolAsk: gate.Ask} {
 		for _, pattern := range list {
@@ -193,18 +197,19 @@ func (r *reading) toolAction() (action config.ToolAction, rule string) {
 			}
 		}
 	}
-	answered := slices.Contains(gate.AskExceptions, r.Tool)
+	answered := slices.Contains(gate.AskExceptions, r.call.Tool)
 	for _, wanted := range []config.ToolAction{config.ToolDeny, config.ToolAsk, config.ToolJudge, config.ToolAllow} {
-		lifted := wanted == config.ToolAsk && answered || wanted == config.ToolJudge && slices.Contains(gate.Allow, r.Tool)
+		lifted := wanted == config.ToolAsk && answered || wanted == config.ToolJudge && slices.Contains(gate.Allow, r.call.Tool)
 		for _, rule := range rules {
-			if rule.Action == wanted && !lifted && shell.Wildcard(rule.Pattern, r.Tool) {
+			if rule.Action == wanted && !lifted && shell.Wildcard(rule.Pattern, r.call.Tool) {
 				return wanted, rule.Pattern
 			}
 		}
 	}
-	actsOutside := r.Contained && strings.HasPrefix(r.Tool, "mcp") && !r.ReadOnlyHint
-	judged := gate.JudgeUncovered || actsOutside || r.guarded && slices.Contains(r.config.Guard.Tools, r.Tool)
-	if judged && !slices.Contains(gate.Allow, r.Tool) {
+	actsOutside := r.call.Contained && strings.HasPrefix(r.call.Tool, "mcp") && !r.call.ReadOnlyHint
+	judged := gate.JudgeUncovered || actsOutside ||
+		r.policy.guarded && slices.Contains(r.policy.config.Guard.Tools, r.call.Tool)
+	if judged && !slices.Contains(gate.Allow, r.call.Tool) {
 		return config.ToolJudge, ""
 	}
 	return config.ToolAllow, ""
@@ -235,7 +240,7 @@ func (r *reading) piPath(given string) string {
 	}, given), "@")
 	switch {
 	case given == "~" || strings.HasPrefix(given, "~/"):
-		given = r.paths.Home + given[1:]
+		given = r.policy.paths.Home + given[1:]
 	case strings.HasPrefix(given, "file://"):
 		// Node takes a backslash for a slash, and drops tabs, line ends and blanks at the end.
 		address, err := url.Parse(strings.TrimRight(strings.ReplaceAll(given, `\`, "/"), " "))
@@ -245,7 +250,10 @@ func (r *reading) piPath(given string) string {
 		given = "/" + address.Path
 	}
 	if !path.IsAbs(given) {
-		return path.Join(r.Cwd, given)
+		return path.Join(r.call.Cwd, given)
 	}
 	return path.Clean(given)
 }
+
+// Resolve makes a reading a shell.Host.
+func (r *reading) Resolve(path string) string { return r.policy.Resolve(path) }

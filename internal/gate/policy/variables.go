@@ -14,7 +14,7 @@ func (s *segment) sets(v shell.Variable) {
 	if v.Exported {
 		s.env = append(s.env, v)
 	}
-	known := s.catalog.Variables
+	known := s.reading.policy.catalog.Variables
 	if !v.Exported && !anyMatches(known.Reserved, v.Name) || s.inert(v) {
 		return
 	}
@@ -24,36 +24,40 @@ func (s *segment) sets(v shell.Variable) {
 }
 
 func (s *segment) inert(v shell.Variable) bool {
-	known, value := s.catalog.Variables, v.Value.Text
-	if rest, inHome := strings.CutPrefix(value, s.paths.Home+"/"); inHome {
+	known, value := s.reading.policy.catalog.Variables, v.Value.Text
+	if rest, inHome := strings.CutPrefix(value, s.reading.policy.paths.Home+"/"); inHome {
 		value = "~/" + rest
 	}
 	switch {
-	case anyMatches(s.config.Gate.InertVariables, v.Name), slices.Contains(known.Inert, v.Name+"="+value):
+	case anyMatches(s.reading.policy.config.Gate.InertVariables, v.Name), slices.Contains(known.Inert, v.Name+"="+value):
 		return true
 	case slices.Contains(known.Checks, v.Name+"="+value):
 		s.needs(commands.Checks)
 		return true
 	case slices.Contains(known.Scratch, v.Name):
 		at := s.locate(v.Value)
-		if under(at.real, s.home().root) {
+		if under(at.real, s.reading.home().root) {
 			s.needs(commands.Checks)
 		}
-		return (s.inTemp(at.real) || s.inProject(at.real)) && !at.either(s.protected.covers) && !at.either(s.isCredential)
+		return (s.reading.policy.inTemp(at.real) || s.reading.inProject(at.real)) &&
+			!at.either(s.reading.policy.places.protected.covers) &&
+			!at.either(s.reading.policy.isCredential)
 	}
 	return !strings.Contains(v.Name, shell.Hole) && anyMatches(known.Inert, v.Name)
 }
 
 // printsVariable checks a variable of the environment that is expanded or printed.
 func (s *segment) printsVariable(name string) {
-	known := s.catalog.Variables
+	known := s.reading.policy.catalog.Variables
 	names := func(entry string) bool { return nameMatches(entry, name) || strings.HasPrefix(entry, name+"=") }
 	switch {
 	case name == "JEVPERMIT_SOCKET":
 		s.self("it uses the gate's socket")
 	case redact.SecretName(name) || anyMatches(known.Secret, name):
 		s.credential("it reads the secret in $"+name, name)
-	case anyMatches(known.Printable, name), anyMatches(known.Scratch, name), anyMatches(s.config.Gate.InertVariables, name):
+	case anyMatches(known.Printable, name),
+		anyMatches(known.Scratch, name),
+		anyMatches(s.reading.policy.config.Gate.InertVariables, name):
 	case slices.ContainsFunc(known.Inert, names), slices.ContainsFunc(known.Checks, names):
 	default:
 		s.unknownVariable = "what $" + name + " holds is not known"

@@ -26,28 +26,28 @@ func (s *segment) writeAs(word shell.Word, role commands.Role, keepsContent bool
 	}
 	s.changes = true
 	at := s.locate(word)
-	if !keepsContent && at.either(s.disks.covers) {
+	if !keepsContent && at.either(s.reading.policy.places.disks.covers) {
 		s.hardDeny("it overwrites the disk " + word.Text)
 	}
 	s.guard(at, word, "writes")
-	s.sandbox.changes = append(s.sandbox.changes, at.real)
-	if at.real == "" || word.Glob != "" && shell.HasGlob(word.Text) && !s.inProject(path.Dir(at.real)) {
-		s.a.WritesOutside = true
+	s.reading.sandbox.changes = append(s.reading.sandbox.changes, at.real)
+	if at.real == "" || word.Glob != "" && shell.HasGlob(word.Text) && !s.reading.inProject(path.Dir(at.real)) {
+		s.reading.found.WritesOutside = true
 		s.unresolved(word)
 		return false
 	}
-	created := !s.exists(at.real)
-	inside = s.inProject(at.real) || created && s.inTemp(at.real)
+	created := !s.reading.policy.exists(at.real)
+	inside = s.reading.inProject(at.real) || created && s.reading.policy.inTemp(at.real)
 	if !inside {
-		s.a.WritesOutside = true
+		s.reading.found.WritesOutside = true
 		s.doubt("it writes " + at.real + ", outside the project")
-		s.note("it writes " + shown(at.real) + ", outside the project")
+		s.reading.note("it writes " + shown(at.real) + ", outside the project")
 	}
-	if own := strings.TrimPrefix(at.real, s.home().root); created && oddName.MatchString(own) {
+	if own := strings.TrimPrefix(at.real, s.reading.home().root); created && oddName.MatchString(own) {
 		s.doubt("the name " + quoted(word.Text) + " could be taken for a flag or another path")
 	}
 	if created || role != commands.Folder {
-		s.wrote(at.real, created)
+		s.reading.wrote(at.real, created)
 	}
 	return inside
 }
@@ -59,28 +59,28 @@ func (r *reading) wrote(file string, created bool) {
 	if r.made == nil {
 		r.made = map[string]bool{}
 	}
-	r.made[file], r.a.Effects.Writes = created, append(r.a.Effects.Writes, file)
+	r.made[file], r.found.Effects.Writes = created, append(r.found.Effects.Writes, file)
 	if created {
-		r.a.Effects.Creates = append(r.a.Effects.Creates, file)
+		r.found.Effects.Creates = append(r.found.Effects.Creates, file)
 	}
 }
 
 func (r *reading) wroteFile(file string) bool {
 	_, now := r.made[file]
-	return now || file != "" && r.History != nil && r.History.Wrote(file)
+	return now || file != "" && r.call.History != nil && r.call.History.Wrote(file)
 }
 
 // guard marks a change to the gate's own files, a credential or a protected path.
 func (s *segment) guard(at place, word shell.Word, verb string) {
 	unmatched := word.Glob != "" && shell.HasGlob(word.Text)
 	switch what := "it " + verb + " " + word.Text; {
-	case at.either(s.gate.covers) || unmatched && s.picksOwn(at.named):
+	case at.either(s.reading.policy.places.gate.covers) || unmatched && s.reading.policy.picksOwn(at.named):
 		s.self(what + ", one of the gate's own files")
-	case at.either(s.isCredential) || unmatched && s.picksCredential(path.Base(word.Text), false):
+	case at.either(s.reading.policy.isCredential) || unmatched && s.reading.policy.picksCredential(path.Base(word.Text), false):
 		s.markSensitive(what+", a credential", spelling(word))
-	case at.either(s.protected.covers) && !s.isInstalledTool(at):
+	case at.either(s.reading.policy.places.protected.covers) && !s.reading.isInstalledTool(at):
 		s.markSensitive(what+", a protected path", spelling(word))
-	case at.either(s.isUsersHere):
+	case at.either(s.reading.isUsersHere):
 		s.markSensitive(what+", which the user protects", spelling(word))
 	}
 }
@@ -88,9 +88,9 @@ func (s *segment) guard(at place, word shell.Word, verb string) {
 // holder marks a change to all of a folder that holds something that guard would mark.
 func (s *segment) holder(at place, word shell.Word) {
 	switch {
-	case at.either(s.holdsGate):
+	case at.either(s.reading.policy.holdsGate):
 		s.self("it changes " + word.Text + ", which holds the gate's own files")
-	case at.either(s.protected.heldBy) && !s.isInstalledTool(at) || at.either(s.credentials.heldBy) || at.either(s.holdsUsers):
+	case at.either(s.reading.policy.places.protected.heldBy) && !s.reading.isInstalledTool(at) || at.either(s.reading.policy.places.credentials.heldBy) || at.either(s.reading.policy.holdsUsers):
 		s.markSensitive("it changes "+word.Text+", which holds protected paths", spelling(word))
 	}
 }
@@ -118,16 +118,16 @@ func (s *segment) remove(word shell.Word, wipes bool) {
 	}
 	s.guard(at, word, "deletes")
 	s.holder(at, word)
-	if !s.deletesRebuilt {
-		s.noteDelete(at)
+	if !s.reading.deletesRebuilt {
+		s.reading.noteDelete(at)
 	}
-	s.sandbox.changes = append(s.sandbox.changes, at.real)
+	s.reading.sandbox.changes = append(s.reading.sandbox.changes, at.real)
 	if at.real == "" {
 		s.unresolved(word)
 	}
-	if !s.inProject(at.real) {
-		s.a.WritesOutside = true
-		s.note("it deletes " + shown(at.named) + ", which may be outside the project")
+	if !s.reading.inProject(at.real) {
+		s.reading.found.WritesOutside = true
+		s.reading.note("it deletes " + shown(at.named) + ", which may be outside the project")
 	}
 }
 
@@ -147,10 +147,10 @@ func (s *segment) wipes(at place, word shell.Word) {
 		at.named = at.real
 	}
 	switch {
-	case !s.system.names(at.named):
-	case s.Fallback && !path.IsAbs(word.Text):
+	case !s.reading.policy.places.system.names(at.named):
+	case s.command.Fallback && !path.IsAbs(word.Text):
 		s.noRuleReason = "it wipes " + at.named + " if a cd fails"
-		s.note(s.noRuleReason)
+		s.reading.note(s.noRuleReason)
 	default:
 		s.hardDeny("it wipes " + at.named)
 	}
@@ -168,7 +168,8 @@ func (s *segment) copies(m *match.Match) {
 	}
 	s.noteRemoteFile(target)
 	into := s.locate(target).real
-	intoFolder := s.isDir(into) || strings.HasSuffix(target.Text, "/") || len(m.Words(commands.Copy, commands.Move)) > 1
+	intoFolder := s.reading.policy.isDir(into) || strings.HasSuffix(target.Text, "/") ||
+		len(m.Words(commands.Copy, commands.Move)) > 1
 	for _, u := range m.Uses {
 		if u.Role != commands.Copy && u.Role != commands.Move {
 			continue
@@ -183,7 +184,7 @@ func (s *segment) copies(m *match.Match) {
 				emptied = target
 			}
 			s.wipes(s.locate(emptied), emptied)
-			s.noteDelete(s.locate(emptied))
+			s.reading.noteDelete(s.locate(emptied))
 		}
 		inside.Glob = u.Word.Glob
 		if u.Word.Kind == shell.Listed {
@@ -193,7 +194,7 @@ func (s *segment) copies(m *match.Match) {
 			s.arrives(m, from, target)
 		}
 		// A target that is not on the disk yet may be made a folder first.
-		if intoFolder || !s.exists(into) && s.made[into] {
+		if intoFolder || !s.reading.policy.exists(into) && s.reading.made[into] {
 			s.arrives(m, from, inside)
 		}
 	}
@@ -205,15 +206,22 @@ func (s *segment) source(m *match.Match, u match.Use) place {
 	if u.Role == commands.Move {
 		s.guard(from, word, "moves")
 		s.holder(from, word)
-		s.moved, s.sandbox.changes = append(s.moved, from.real), append(s.sandbox.changes, from.real)
+		s.reading.moved, s.reading.sandbox.changes = append(
+			s.reading.moved,
+			from.real,
+		), append(
+			s.reading.sandbox.changes,
+			from.real,
+		)
 	}
 	// A folder from elsewhere may bring anything, such as a repository's hooks; so may one that is poured into another.
 	if u.Role == commands.Move || m.Has("-r", "-R", "-a", "--recursive") {
-		if !s.inProject(from.real) || !s.inProject(s.locate(word).real) || from.real == s.home().root {
-			s.a.WritesOutside = s.a.WritesOutside || u.Role == commands.Move
+		if !s.reading.inProject(from.real) || !s.reading.inProject(s.locate(word).real) || from.real == s.reading.home().root {
+			s.reading.found.WritesOutside = s.reading.found.WritesOutside || u.Role == commands.Move
 			s.doubt(word.Text + " may be outside the project")
 		}
-		if base := path.Base(word.Text); u.Role == commands.Copy && (base == "." || base == ".." || strings.HasSuffix(word.Text, "/")) {
+		if base := path.Base(word.Text); u.Role == commands.Copy &&
+			(base == "." || base == ".." || strings.HasSuffix(word.Text, "/")) {
 			s.doubt("it pours " + word.Text + " into another folder")
 		}
 	}
@@ -223,21 +231,22 @@ func (s *segment) source(m *match.Match, u match.Use) place {
 func (s *segment) arrives(m *match.Match, from place, to shell.Word) {
 	at := s.locate(to)
 	s.write(to)
-	if info, err := s.disk.Lstat(from.real); m.Form.Has(commands.Tree) && (err != nil || !info.Mode().IsRegular()) {
+	if info, err := s.reading.policy.disk.Lstat(from.real); m.Form.Has(commands.Tree) &&
+		(err != nil || !info.Mode().IsRegular()) {
 		s.holder(at, to)
 		if err == nil && at.real != "" {
-			s.filled = append(s.filled, at.real)
+			s.reading.filled = append(s.reading.filled, at.real)
 		}
 		// A relative link leads somewhere else from its new place.
 		if err == nil && !info.IsDir() {
 			s.doubt(from.named + " is a link")
 		}
 	}
-	if slices.Contains(s.filled, from.real) && at.real != "" && len(s.filled) < maxFew {
-		s.filled = append(s.filled, at.real)
+	if slices.Contains(s.reading.filled, from.real) && at.real != "" && len(s.reading.filled) < maxFew {
+		s.reading.filled = append(s.reading.filled, at.real)
 	}
-	if len(s.filled) >= maxFew {
-		s.filled = s.filled[:maxFew-1]
+	if len(s.reading.filled) >= maxFew {
+		s.reading.filled = s.reading.filled[:maxFew-1]
 		s.noRuleReason = "it moves too many folders to follow"
 	}
 }

@@ -11,7 +11,8 @@ const lookBack = 120
 func secretsInText(text string, spans []span) []span {
 	var secrets []span
 	for _, s := range spans {
-		if s.token || !strings.ContainsAny(text[s.start:s.end], operators+spaces) || strings.Contains(text[s.start:s.end], "\n") {
+		if s.token || !strings.ContainsAny(text[s.start:s.end], operators+spaces) ||
+			strings.Contains(text[s.start:s.end], "\n") {
 			secrets = append(secrets, s)
 			continue
 		}

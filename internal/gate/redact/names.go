@@ -182,7 +182,8 @@ func (f *finder) expression(s span) bool {
 	if rest != "" && (rest[0] == '(' || rest[0] == '[') {
 		return !opaque(head) || strings.Contains(head, ".")
 	}
-	return !mixed(head) && (strings.Contains(strings.Trim(head, "."), ".") || rest != "" && (rest[0] == ',' || rest[0] == ')'))
+	return !mixed(head) &&
+		(strings.Contains(strings.Trim(head, "."), ".") || rest != "" && (rest[0] == ',' || rest[0] == ')'))
 }
 
 // alone reports whether a name and its value fill a line, as in YAML, or a quoted word, as in a header.
@@ -198,7 +199,8 @@ func (f *finder) alone(start, end int) bool {
 // widen takes in the punctuation of a password that fills its line or its quoted word, as in a dotenv file.
 func (f *finder) widen(name int, s span) int {
 	end := passwordEnds.index(f.text, s.end)
-	if rest := f.text[s.end:end]; s.start == s.end || strings.Contains(rest, "&&") || strings.Contains(rest, mark) || !f.alone(name, end) {
+	if rest := f.text[s.end:end]; s.start == s.end || strings.Contains(rest, "&&") || strings.Contains(rest, mark) ||
+		!f.alone(name, end) {
 		return s.end
 	}
 	return end

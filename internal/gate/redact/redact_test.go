@@ -111,10 +111,33 @@ func TestNoPlantedSecretIsLeftAndASecondPassChangesNothing(t *testing.T) {
 			secret += pick(strings.Split("abcdefXYZ0123456789", "")...)
 		}
 		planted := strings.ReplaceAll(pick(
-			"API_TOKEN=% ./run", "export DB_PASSWORD='%'", `curl -H "Authorization: Bearer %" example.com`, "./up --password=%", "./up --api-key %",
-			"git push https://dev:%@example.com/a", `echo '{"client_secret": "%"}'`, "mysql -p% app", "./call sk-proj-%%", "curl -u dev:% example.com",
+			"API_TOKEN=% ./run",
+			"export DB_PASSWORD='%'",
+			`curl -H "Authorization: Bearer %" example.com`,
+			"./up --password=%",
+			"./up --api-key %",
+			"git push https://dev:%@example.com/a",
+			`echo '{"client_secret": "%"}'`,
+			"mysql -p% app",
+			"./call sk-proj-%%",
+			"curl -u dev:% example.com",
 		), "%", secret)
-		command := pick("", "cd web && ", "ls; ", "# note\n", "( ", "if true; then ", "echo 'open ") + planted + pick("", " | tail -3", "; ls", "\nls", " )", "; fi")
+		command := pick(
+			"",
+			"cd web && ",
+			"ls; ",
+			"# note\n",
+			"( ",
+			"if true; then ",
+			"echo 'open ",
+		) + planted + pick(
+			"",
+			" | tail -3",
+			"; ls",
+			"\nls",
+			" )",
+			"; fi",
+		)
 		for _, redact := range []func(string) string{Text, Command} {
 			if once := redact(command); strings.Contains(once, secret) || redact(once) != once {
 				t.Fatalf("%q becomes %q, then %q", command, once, redact(once))

@@ -106,5 +106,6 @@ func inPathOrChecksum(command string, start, end int) bool {
 		return false
 	}
 	return strings.HasPrefix(before, "sha") || strings.HasPrefix(before, "h1:") || strings.HasPrefix(before, "SHA256:") ||
-		strings.Contains(before, "/") && !strings.Contains(word, "@") || fileLike(command[start:from+len(word)]) && !strings.Contains(word, "@")
+		strings.Contains(before, "/") &&
+			!strings.Contains(word, "@") || fileLike(command[start:from+len(word)]) && !strings.Contains(word, "@")
 }

@@ -89,7 +89,8 @@ func literalLength(text string, limit int) int {
 
 // standsIn reports whether a value is a placeholder, or says where something is. The user needs to see those.
 func (f *finder) standsIn(value string) bool {
-	if alphanumeric.index(value, 0) == len(value) && len(value) < 8 || value == mark || len(value) > 2 && strings.Trim(value, "*.x") == "" {
+	if alphanumeric.index(value, 0) == len(value) && len(value) < 8 || value == mark ||
+		len(value) > 2 && strings.Trim(value, "*.x") == "" {
 		return true
 	}
 	if len(value) < 10 && f.placeholders[strings.ToLower(value)] {
@@ -187,7 +188,8 @@ func onlyBreaks(gap string) bool {
 // pemTail reports whether a short word can be a line of a PEM body: it has the line to itself, and is no command.
 func pemTail(text string, start, end int) bool {
 	word, before, after := text[start:end], strings.TrimRight(text[:start], " \t"), text[blanks.skip(text, end):]
-	return (strings.ContainsAny(word, upper) || strings.HasSuffix(word, "=")) && (len(word) > 3 || strings.HasSuffix(word, "=")) &&
+	return (strings.ContainsAny(word, upper) || strings.HasSuffix(word, "=")) &&
+		(len(word) > 3 || strings.HasSuffix(word, "=")) &&
 		(strings.HasSuffix(before, "\n") || strings.HasSuffix(before, `\n`) || strings.HasSuffix(before, "---") || strings.HasPrefix(after, "--")) &&
 		(after == "" || strings.IndexByte("\r\n\\", after[0]) >= 0 || strings.HasPrefix(after, "--"))
 }

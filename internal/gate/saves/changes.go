@@ -37,9 +37,11 @@ func (p Project) describe(root string, change undo.Change) protocol.Change {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(root, path)
 		}
-		return !file.LeftOut && (p.Policy.IsProtected(path) || p.Policy.IsCredential(path) || p.Policy.IsUserProtected(root, path))
+		return !file.LeftOut &&
+			(p.Policy.IsProtected(path) || p.Policy.IsCredential(path) || p.Policy.IsUserProtected(root, path))
 	}
-	described.Protected = change.By == undo.ByCall && (len(change.GitFiles) > 0 || slices.ContainsFunc(change.Files, protected))
+	described.Protected = change.By == undo.ByCall &&
+		(len(change.GitFiles) > 0 || slices.ContainsFunc(change.Files, protected))
 	return described
 }
 

@@ -266,7 +266,10 @@ func (k *Keeper) Before(ctx context.Context, project Project, call Call) (tracke
 func cannotUndo(call Call) []string {
 	var found []string
 	for _, hazard := range call.Hazards {
-		if slices.Contains([]string{commands.HazardPublishes, commands.HazardSends, commands.HazardStops, commands.HazardSetup}, hazard) {
+		if slices.Contains(
+			[]string{commands.HazardPublishes, commands.HazardSends, commands.HazardStops, commands.HazardSetup},
+			hazard,
+		) {
 			found = append(found, fmt.Sprintf("`%s`, which %s", text.Clip(call.Summary, 80), hazard))
 		}
 	}

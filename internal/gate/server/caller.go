@@ -84,7 +84,8 @@ func (c caller) host() caller {
 
 // runsOneCommand reports whether the arguments are those of `sh -c`, `bash -lc` or the like.
 func runsOneCommand(arguments []string) bool {
-	if len(arguments) == 0 || !slices.Contains([]string{"sh", "bash", "zsh", "dash", "ksh", "fish"}, filepath.Base(arguments[0])) {
+	if len(arguments) == 0 ||
+		!slices.Contains([]string{"sh", "bash", "zsh", "dash", "ksh", "fish"}, filepath.Base(arguments[0])) {
 		return false
 	}
 	return slices.ContainsFunc(arguments[1:], func(argument string) bool {

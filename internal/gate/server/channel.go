@@ -71,7 +71,9 @@ func (c *channel) drain() {
 func (c *channel) Close() error { return nil }
 
 func (c *channel) reject(id json.RawMessage, why string) {
-	reply, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": id, "error": jrpc2.Error{Code: jrpc2.InvalidRequest, Message: why}})
+	reply, _ := json.Marshal(
+		map[string]any{"jsonrpc": "2.0", "id": id, "error": jrpc2.Error{Code: jrpc2.InvalidRequest, Message: why}},
+	)
 	_ = c.Send(reply)
 }
 

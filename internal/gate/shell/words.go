@@ -73,7 +73,8 @@ var bracesMakeCode = regexp.MustCompile(`\$\w*[,}]|\$\w+\{|[A-Z]\.\.[a-z]|[a-z]\
 
 func (r *reader) braces(word *syntax.Word, written string) []*syntax.Word {
 	whole := []*syntax.Word{word}
-	if !strings.Contains(written, "{") || !strings.Contains(written, ",") && !strings.Contains(written, "..") || !hasOpenBrace(word) {
+	if !strings.Contains(written, "{") || !strings.Contains(written, ",") && !strings.Contains(written, "..") ||
+		!hasOpenBrace(word) {
 		return whole
 	}
 	if len(written) > maxBraceSource {

@@ -113,8 +113,15 @@ func landlockGuardsSockets() bool {
 // Read-only mounts and a network namespace do not stop such connections.
 func refuseOutsideSockets() error {
 	// Any Landlock rule on files forbids moving them between folders, unless that is allowed in so many words.
-	handled := unix.LandlockRulesetAttr{Handled_access_fs: unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX | unix.LANDLOCK_ACCESS_FS_REFER}
-	rules, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&handled)), unsafe.Sizeof(handled), 0)
+	handled := unix.LandlockRulesetAttr{
+		Handled_access_fs: unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX | unix.LANDLOCK_ACCESS_FS_REFER,
+	}
+	rules, _, errno := unix.Syscall(
+		unix.SYS_LANDLOCK_CREATE_RULESET,
+		uintptr(unsafe.Pointer(&handled)),
+		unsafe.Sizeof(handled),
+		0,
+	)
 	if errno != 0 {
 		return errno
 	}

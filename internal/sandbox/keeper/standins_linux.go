@@ -78,7 +78,11 @@ func (s standIn) create(path string) error {
 	if s.executable {
 		mode = 0o100
 	}
-	return errors.Join(os.Truncate(path, s.size), os.Chtimes(path, time.Time{}, time.Unix(0, s.modified)), os.Chmod(path, mode))
+	return errors.Join(
+		os.Truncate(path, s.size),
+		os.Chtimes(path, time.Time{}, time.Unix(0, s.modified)),
+		os.Chmod(path, mode),
+	)
 }
 
 // opened returns the hidden paths whose stand-ins were opened since it was last asked.

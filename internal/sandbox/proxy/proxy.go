@@ -173,7 +173,12 @@ func (p *Proxy) connect(ctx context.Context, destination string) (net.Conn, erro
 	if err != nil {
 		return nil, err
 	}
-	request := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: destination}, Host: destination, Header: http.Header{}}
+	request := &http.Request{
+		Method: http.MethodConnect,
+		URL:    &url.URL{Opaque: destination},
+		Host:   destination,
+		Header: http.Header{},
+	}
 	if password, has := via.User.Password(); has {
 		request.SetBasicAuth(via.User.Username(), password)
 		request.Header = http.Header{"Proxy-Authorization": request.Header["Authorization"]}
@@ -211,7 +216,11 @@ func (p *Proxy) dial(ctx context.Context, destination string) (net.Conn, error) 
 	err = errors.New("it has no address")
 	for _, address := range addresses {
 		var connection net.Conn
-		connection, err = (&net.Dialer{Timeout: dialTime}).DialContext(ctx, "tcp", net.JoinHostPort(address.Unmap().String(), port))
+		connection, err = (&net.Dialer{Timeout: dialTime}).DialContext(
+			ctx,
+			"tcp",
+			net.JoinHostPort(address.Unmap().String(), port),
+		)
 		if err == nil {
 			return connection, nil
 		}

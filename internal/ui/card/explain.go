@@ -71,7 +71,10 @@ func readings(r *store.Record, width int) (lines []string) {
 		if namesReason(c.ID) {
 			name = draw.Faint.On(draw.Pad(label(c.ID), labels))
 		}
-		lines = append(lines, "  "+name+" "+gauge(c, track)+" "+ink.On(draw.Reading(c.P))+draw.Faint.On(sign+draw.Reading(c.Threshold)))
+		lines = append(
+			lines,
+			"  "+name+" "+gauge(c, track)+" "+ink.On(draw.Reading(c.P))+draw.Faint.On(sign+draw.Reading(c.Threshold)),
+		)
 	}
 	return lines
 }

@@ -18,17 +18,37 @@ const twoColumns = 100
 
 // Stats draws the sums of the log.
 func Stats(s *store.Stats, now time.Time, width int) []string {
-	head := []string{draw.Join(draw.Dot(), width,
-		draw.Strong.On(draw.Number(s.Decisions))+" "+text.Noun(s.Decisions, "call"), draw.Strong.On(draw.Percent(s.Local, s.Decisions))+" local",
-		draw.Strong.On(draw.Number(s.Blocked))+" blocked", draw.Number(s.Shadowed)+" shadowed",
+	head := []string{draw.Join(
+		draw.Dot(),
+		width,
+		draw.Strong.On(
+			draw.Number(s.Decisions),
+		)+" "+text.Noun(
+			s.Decisions,
+			"call",
+		),
+		draw.Strong.On(draw.Percent(s.Local, s.Decisions))+" local",
+		draw.Strong.On(draw.Number(s.Blocked))+" blocked",
+		draw.Number(s.Shadowed)+" shadowed",
 	)}
 	if s.Asks > 0 {
 		failed := ""
 		if s.FailedAsks > 0 {
 			failed = draw.Bad.On(draw.Number(s.FailedAsks) + " failed")
 		}
-		head = append(head, draw.Join(draw.Dot(), width,
-			draw.Number(s.Asks)+" "+text.Noun(s.Asks, "request"), draw.Dollars(s.USD), failed, draw.Number(s.InputTokens+s.OutputTokens)+" tokens"))
+		head = append(head, draw.Join(
+			draw.Dot(),
+			width,
+			draw.Number(
+				s.Asks,
+			)+" "+text.Noun(
+				s.Asks,
+				"request",
+			),
+			draw.Dollars(s.USD),
+			failed,
+			draw.Number(s.InputTokens+s.OutputTokens)+" tokens",
+		))
 	}
 	column := width
 	if width >= twoColumns {
@@ -48,8 +68,20 @@ func title(name, note string, width int) []string {
 // Share draws one count of several, on a scale that ends at top.
 func Share(name string, ink draw.Ink, count, top, whole, width int) string {
 	const names = 16
-	figures := draw.Right(draw.Number(count), len(draw.Number(top))+1) + draw.Faint.On(draw.Right(draw.Percent(count, whole), 5))
-	return draw.Pad(Short(name), names) + " " + draw.Bar(ink, float64(count)/float64(max(top, 1)), max(1, width-names-1-draw.Width(figures))) + figures
+	figures := draw.Right(
+		draw.Number(count),
+		len(draw.Number(top))+1,
+	) + draw.Faint.On(
+		draw.Right(draw.Percent(count, whole), 5),
+	)
+	return draw.Pad(
+		Short(name),
+		names,
+	) + " " + draw.Bar(
+		ink,
+		float64(count)/float64(max(top, 1)),
+		max(1, width-names-1-draw.Width(figures)),
+	) + figures
 }
 
 func layers(s *store.Stats, width int) []string {
@@ -64,7 +96,17 @@ func layers(s *store.Stats, width int) []string {
 		case tally.Allowed == 0:
 			ink = draw.Bad
 		}
-		lines = append(lines, Share(strings.Replace(layer.Label(), "jev", "the model", 1), ink, tally.Total(), s.Layers[used[0]].Total(), s.Decisions, width))
+		lines = append(
+			lines,
+			Share(
+				strings.Replace(layer.Label(), "jev", "the model", 1),
+				ink,
+				tally.Total(),
+				s.Layers[used[0]].Total(),
+				s.Decisions,
+				width,
+			),
+		)
 	}
 	return lines
 }
@@ -75,7 +117,10 @@ func refusals(s *store.Stats, width int) []string {
 	}
 	lines, reasons := title("Blocked for", "", width), s.RefusalsByUse()
 	for _, reason := range reasons {
-		lines = append(lines, Share(store.ReasonLabel(reason), draw.Bad, s.Refusals[reason], s.Refusals[reasons[0]], s.Blocked, width))
+		lines = append(
+			lines,
+			Share(store.ReasonLabel(reason), draw.Bad, s.Refusals[reason], s.Refusals[reasons[0]], s.Blocked, width),
+		)
 	}
 	return lines
 }
@@ -111,11 +156,18 @@ func activity(s *store.Stats, now time.Time, width int) []string {
 		lines = append(lines, draw.Accent.On(line))
 	}
 	at := func(t time.Time) string { return t.In(now.Location()).Format("Jan 02 15:04") }
-	return append(lines, marks.String(), draw.Faint.On(draw.Spread(at(end.Add(-step*time.Duration(steps-1))), at(end), steps*wide)))
+	return append(
+		lines,
+		marks.String(),
+		draw.Faint.On(draw.Spread(at(end.Add(-step*time.Duration(steps-1))), at(end), steps*wide)),
+	)
 }
 
 func latency(s *store.Stats, width int) []string {
-	lines := []string{"", draw.Strong.On(draw.Pad("Latency", 8)) + draw.Faint.On(fmt.Sprintf("%8s%8s%8s%8s", "median", "p95", "p99", "max"))}
+	lines := []string{
+		"",
+		draw.Strong.On(draw.Pad("Latency", 8)) + draw.Faint.On(fmt.Sprintf("%8s%8s%8s%8s", "median", "p95", "p99", "max")),
+	}
 	row := func(name string, l *store.Latency) {
 		cells := []string{draw.Pad(name, 8)}
 		for _, q := range []float64{0.5, 0.95, 0.99, 1} {

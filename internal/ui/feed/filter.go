@@ -42,7 +42,18 @@ func parseTerm(word string) (func(*store.Record) bool, error) {
 		return func(r *store.Record) bool { return mentions(value, r.Session, r.Cwd, r.Agent) }, nil
 	default:
 		return func(r *store.Record) bool {
-			return mentions(word, r.Summary, r.Command, r.Path, r.Tool, r.Reason, r.Rule, r.Layer.Outcome(r.Status), r.Window, r.Action)
+			return mentions(
+				word,
+				r.Summary,
+				r.Command,
+				r.Path,
+				r.Tool,
+				r.Reason,
+				r.Rule,
+				r.Layer.Outcome(r.Status),
+				r.Window,
+				r.Action,
+			)
 		}, nil
 	}
 }
