@@ -3,8 +3,8 @@ Output docs/demo.gif
 
 Set FontFamily "DejaVu Sans Mono"
 Set FontSize 14
-Set Width 760
-Set Height 540
+Set Width 900
+Set Height 560
 Set Padding 14
 Set Framerate 10
 Set CursorBlink false
@@ -15,18 +15,28 @@ Enter
 Wait+Screen /enforcing/
 Show
 
-# The demo's fifth call is refused.
-Wait+Screen /bash · npm publish/
-Sleep 700ms
-Type "2"
-Sleep 1s
-Enter
-Sleep 3s
-Type "a"
+# The demo's fifth call is refused, and its sixth overwrites the user's notes.
+Wait+Screen /6 gets it back/
+Sleep 1.5s
+Type "6"
+Sleep 2.5s
+Type "u"
 Sleep 2s
 Enter
-Sleep 3.5s
-Type "4"
+Sleep 2s
+Type "1/npm publish"
+Enter
+Sleep 1s
+Type "a"
+Sleep 2.5s
+Enter
+Sleep 1s
+Escape
+Sleep 300ms
+Type "/is:contained"
+Enter
 Sleep 3s
-Type "5"
+Escape
+Sleep 300ms
+Type "w"
 Sleep 3s

@@ -75,6 +75,7 @@ func furnish(root, providerURL string) (config.Paths, error) {
 	}
 	settings := fmt.Sprintf(`{
   "provider": { "preset": "local", "baseUrl": %q, "model": %q },
+  "notify": { "desktop": false },
   "gate": { "allow": ["docker compose ps *"], "deny": ["terraform destroy *"] }
 }
 `, providerURL, modelName)

@@ -118,6 +118,9 @@ func (l *Lab) Write(path, content string) {
 // Configure writes the global config: the scripted provider, then members such as `"profile": "guard"`.
 func (l *Lab) Configure(members string) {
 	l.t.Helper()
+	if !strings.Contains(members, `"notify"`) { // no test may reach the desktop of whoever runs it
+		members = `"notify": {"desktop": false}, ` + members
+	}
 	l.Write(l.Paths.Config(), fmt.Sprintf(`{"provider": %s, %s}`, l.Jev.Provider(), members))
 }
 

@@ -49,7 +49,7 @@ func (d *dashboard) attempt(work func() (string, error), then func() tea.Cmd) te
 func (d *dashboard) draw() string {
 	width := d.width
 	lines := []string{d.statusLine(width), d.tabs(width)}
-	if problems := d.problems(); len(problems) > 0 && d.page == nil && (d.current != 0 || !d.welcoming()) {
+	if problems := d.problems(); len(problems) > 0 && d.page == nil && !d.welcomeNamesAProblem() {
 		more := "! for more"
 		if len(problems) > 1 {
 			more = fmt.Sprintf("! for all %d", len(problems))

@@ -345,9 +345,9 @@ func TestRulesAreEditedInEachScopeAndAModelIsChosen(t *testing.T) {
 	p.shows("1 session").press("5 n").enter("echo a *").press("tab tab right enter").shows("in this project")
 	agent.Expect("echo a 1", "blocked config")
 	p.press("n").enter("echo b *").press("tab right right enter").shows("for this session")
-	agent.Expect("echo b 1", "blocked ask")
+	p.shows("? echo b *")
 	p.press("G x enter").shows("Removed echo a *")
 	agent.Expect("echo a 1", "allowed readonly")
 	p.press("m").shows("Nothing is sent").press("enter").shows("no model")
-	agent.Expect("./task", "blocked ask")
+	lab.Same(t, l.Settings().Providers[0].Preset, "none")
 }

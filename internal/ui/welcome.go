@@ -126,3 +126,8 @@ func (d *dashboard) offerModels() tea.Cmd {
 		},
 	})
 }
+
+// welcomeNamesAProblem reports whether the first-run screen is in sight, and already says what to mend first.
+func (d *dashboard) welcomeNamesAProblem() bool {
+	return d.current == 0 && d.welcoming() && (d.ungated() || d.keyless())
+}

@@ -64,9 +64,9 @@ func TestEachPresetsRequest(t *testing.T) {
 		{cloudflare, "CLOUDFLARE_API_KEY", "/client/v4/accounts/id/ai/run", `{"input":{"questions"`},
 		{"local", config.OwnKeyVariable, "/v1/systemone", `{"questions"`},
 	} {
-		server, seen, reply := lab.NewJev(t), make(chan string, 1), answered
+		server, seen, reply := lab.NewJev(t), make(chan string, 1), strings.Replace(answered, `"m"`, `"jev-1"`, 1)
 		if c.preset == cloudflare {
-			reply = `{"success":true,"result":{"state":"Completed","result":` + answered + `}}`
+			reply = `{"success":true,"result":{"state":"Completed","result":` + reply + `}}`
 		}
 		server.Handle(func(w http.ResponseWriter, r *http.Request) {
 			seen <- r.URL.Path + "|" + r.Header.Get("Authorization") + "|" + r.UserAgent()

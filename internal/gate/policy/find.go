@@ -66,7 +66,8 @@ func (s *segment) findCommand(_ string, args []shell.Word) shell.Word {
 	for _, root := range f.roots {
 		s.list(root)
 		at := s.locate(root)
-		f.searchable = f.searchable && at.real != "" && root.Glob == "" && !strings.ContainsAny(root.Text, " \t\n'\"\\") && len(s.reading.policy.places.users) == 0 &&
+		f.searchable = f.searchable && at.real != "" && root.Glob == "" && !strings.ContainsAny(root.Text, " \t\n'\"\\") &&
+			len(s.reading.policy.places.users) == 0 &&
 			!at.either(s.reading.policy.holdsCredentials) &&
 			!at.either(s.reading.policy.isCredential)
 	}

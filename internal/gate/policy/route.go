@@ -127,7 +127,9 @@ func (r *reading) needsOnlyAccess() bool {
 func (r *reading) writableInside(file string) bool {
 	project := r.home()
 	writable := slices.Concat([]string{project.root, project.repo.common}, r.policy.config.Contain.Write, r.found.Asked.Paths)
-	return r.policy.inTemp(file) || slices.Contains(r.policy.places.temps, file) || under(file, "/var/tmp") || under(file, "/dev/shm") || isStream(file) ||
+	return r.policy.inTemp(file) || slices.Contains(r.policy.places.temps, file) || under(file, "/var/tmp") ||
+		under(file, "/dev/shm") ||
+		isStream(file) ||
 		file == "/dev/tty" ||
 		slices.ContainsFunc(writable, func(folder string) bool { return folder != "" && under(file, r.realDir(folder)) })
 }

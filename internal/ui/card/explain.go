@@ -30,9 +30,9 @@ func Explain(r *store.Record, look Look, width int) []string {
 		section("Call", draw.Quote(whole, width))
 	}
 	section("Segments", segments(r.Segments, width))
+	section("Facts", facts(r, width))
 	section("Readings", readings(r, width))
 	section("Table", table(r, width))
-	section("Facts", facts(r, width))
 	if r.Advice != "" {
 		section("The agent was told", draw.Faint.Wrap(text.Line(text.Clip(r.Advice, maxExplained)), width))
 	}
@@ -68,7 +68,7 @@ func readings(r *store.Record, width int) (lines []string) {
 			ink, sign = draw.Strong, " ≥ "
 		}
 		name := ink.On(draw.Pad(label(c.ID), labels))
-		if namesReason(c.ID) {
+		if namesReason(c.ID) { // it decides nothing
 			name = draw.Faint.On(draw.Pad(label(c.ID), labels))
 		}
 		lines = append(
