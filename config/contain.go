@@ -25,7 +25,7 @@ func containKeys() keys {
 }
 
 func (d *document) drop(n *node, why string) {
-	d.warn(n.line, fmt.Sprintf("%s cannot have %s, which is ignored", n.path, n.describe()), why)
+	d.warn(n.Line, fmt.Sprintf("%s cannot have %s, which is ignored", n.Path, describe(n)), why)
 }
 
 func host(d *document, n *node) (string, bool) {

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"jevpermit/internal/tree"
 )
 
 // maxWarnings keeps a file of nonsense from flooding every surface.
@@ -53,15 +55,15 @@ func (d *document) fail(line int, problem, fix string) {
 	}
 }
 
-// tree parses the content, which must be an object. It returns nil after a fault.
-func (d *document) tree(parse func(string) (*node, *syntaxError), example string) *node {
+// parsed parses the content, which must be an object. It returns nil after a fault.
+func (d *document) parsed(parse func(string) (*node, *tree.Fault), example string) *node {
 	root, err := parse(d.content)
 	if err != nil {
-		d.fail(err.line, "does not parse: "+err.problem, "mend the file and save it")
+		d.fail(err.Line, "does not parse: "+err.Problem, "mend the file and save it")
 		return nil
 	}
-	if _, ok := root.value.(object); !ok {
-		d.fail(root.line, "does not hold keys and values", "write them as in "+example)
+	if _, ok := root.Value.(object); !ok {
+		d.fail(root.Line, "does not hold keys and values", "write them as in "+example)
 		return nil
 	}
 	return root
@@ -94,7 +96,7 @@ type walker struct {
 }
 
 func (w walker) walk(d *document, n *node, prefix string) {
-	members, ok := n.value.(object)
+	members, ok := n.Value.(object)
 	if !ok {
 		if w.stray == nil || !w.stray(d, n) {
 			d.reject(n, "keys and values", "its keys are "+oneOf(w.names(prefix)))
@@ -103,22 +105,22 @@ func (w walker) walk(d *document, n *node, prefix string) {
 	}
 	names, lines := w.names(prefix), map[string]int{}
 	for _, m := range members {
-		i := slices.IndexFunc(names, func(name string) bool { return name == m.key || w.anyCase && fold(name) == fold(m.key) })
+		i := slices.IndexFunc(names, func(name string) bool { return name == m.Key || w.anyCase && fold(name) == fold(m.Key) })
 		if i < 0 {
 			if dealt := w.stray != nil && w.stray(d, m); !dealt && len(d.warnings) <= maxWarnings {
-				d.warn(m.line, fmt.Sprintf("unknown key %q is ignored", m.path), w.hint(m.key, prefix))
+				d.warn(m.Line, fmt.Sprintf("unknown key %q is ignored", m.Path), w.hint(m.Key, prefix))
 			}
 			continue
 		}
 		name := names[i]
 		if first, repeated := lines[name]; repeated {
 			d.warn(
-				m.line,
-				m.path+" is given twice",
+				m.Line,
+				m.Path+" is given twice",
 				fmt.Sprintf("join it with the one on line %d; until then lists add up, and otherwise the later value holds", first),
 			)
 		} else {
-			lines[name] = m.line
+			lines[name] = m.Line
 		}
 		if read, ok := w.keys[prefix+name]; ok {
 			read(d, m)
@@ -164,3 +166,9 @@ func (w walker) hint(key, prefix string) string {
 	}
 	return "use " + oneOf(names)
 }
+
+type (
+	node   = tree.Node
+	object = tree.Object
+	list   = tree.List
+)

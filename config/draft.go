@@ -36,7 +36,7 @@ type at[T any] struct {
 func placed[T any](parse parser[T]) parser[at[T]] {
 	return func(d *document, n *node) (at[T], bool) {
 		value, ok := parse(d, n)
-		return at[T]{value, d.warning(n.line, "", "")}, ok
+		return at[T]{value, d.warning(n.Line, "", "")}, ok
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"jevpermit/config/questions"
+	"jevpermit/internal/tree"
 )
 
 // guardKeys is the table of guard.yaml.
@@ -56,7 +57,7 @@ func guardKeys() keys {
 // readGuard reads guard.yaml, which chooses the guard profile by being there.
 func readGuard(d *document) {
 	d.steps = append(d.steps, func(s *draft) { s.Profile, s.guardFile = ProfileGuard, d.file })
-	if root := d.tree(parseYAML, "interval: 2"); root != nil {
+	if root := d.parsed(tree.ParseYAML, "interval: 2"); root != nil {
 		walker{keys: guardKeys(), anyCase: true}.walk(d, root, "")
 	}
 }
@@ -68,14 +69,14 @@ type ruleThreshold struct {
 }
 
 func readRuleThresholds(d *document, n *node) {
-	members, ok := n.value.(object)
+	members, ok := n.Value.(object)
 	if !ok {
 		d.reject(n, "a number for each rule or lens", "write `RULE: 0.8` on a line below it")
 	}
 	for _, m := range members {
 		set(
 			placed(threshold),
-			func(s *draft, v at[float64]) { s.ruleThresholds = append(s.ruleThresholds, ruleThreshold{m.key, v}) },
+			func(s *draft, v at[float64]) { s.ruleThresholds = append(s.ruleThresholds, ruleThreshold{m.Key, v}) },
 		)(
 			d,
 			m,
@@ -118,7 +119,7 @@ func (s *draft) applyRuleThresholds() {
 // readBattery reads guard-battery.yaml, which replaces the battery whole.
 func readBattery(d *document) {
 	// The tree is built only to hold the file to the same bounds as the others.
-	if d.tree(parseYAML, "`jevpermit-tui config example battery`") == nil {
+	if d.parsed(tree.ParseYAML, "`jevpermit-tui config example battery`") == nil {
 		return
 	}
 	battery, problems, err := questions.ParseGuard([]byte(d.content))

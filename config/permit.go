@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"jevpermit/config/commands"
+	"jevpermit/internal/tree"
 )
 
 // permitKeys is the table of pi-jev-permit.json. schema.json describes the same keys to editors.
@@ -89,7 +90,7 @@ func packNames() []string {
 }
 
 func readPermit(d *document) {
-	if root := d.tree(parseJSON, `{"gate": {"deny": ["sudo *"]}}`); root != nil {
+	if root := d.parsed(tree.ParseJSON, `{"gate": {"deny": ["sudo *"]}}`); root != nil {
 		walker{keys: permitKeys(), retired: []string{"budget", "tools"}, stray: rescue}.walk(d, root, "")
 	}
 }
@@ -106,9 +107,9 @@ func readProfile(d *document, n *node) {
 
 // readEnabled takes a key of pi-jev-permit's. One file must not leave the agent ungated, so it does nothing.
 func readEnabled(d *document, n *node) {
-	if n.value != true {
+	if n.Value != true {
 		d.warn(
-			n.line,
+			n.Line,
 			"enabled is ignored, since no file switches the gate off",
 			"remove it, and use `jevpermit-tui pause` or `uninstall`",
 		)
@@ -118,7 +119,7 @@ func readEnabled(d *document, n *node) {
 func globalOnly(read field) field {
 	return func(d *document, n *node) {
 		if d.project {
-			d.warn(n.line, n.path+" is ignored in a project, since it holds for all of them", "move it to the global file")
+			d.warn(n.Line, n.Path+" is ignored in a project, since it holds for all of them", "move it to the global file")
 			return
 		}
 		read(d, n)
@@ -132,20 +133,20 @@ func readAsk(d *document, n *node) { d.ask = append(d.ask, protections(d, n, pat
 // readTools takes the rules that tighten without approval, as it does deny rules. A bad one is the whole file's fault.
 func readTools(d *document, n *node) {
 	const example = `write it as {"mcp__db__*": "ask"}, with allow, judge, ask or deny`
-	members, ok := n.value.(object)
+	members, ok := n.Value.(object)
 	if !ok {
-		d.fail(n.line, n.path+" takes keys and values, not "+n.describe(), example)
+		d.fail(n.Line, n.Path+" takes keys and values, not "+describe(n), example)
 	}
 	for _, m := range members {
-		action, _ := m.value.(string)
-		rule := ToolRule{Pattern: strings.TrimSpace(m.key), Action: ToolAction(action)}
+		action, _ := m.Value.(string)
+		rule := ToolRule{Pattern: strings.TrimSpace(m.Key), Action: ToolAction(action)}
 		switch rule.Action {
 		case ToolAsk, ToolDeny:
 			d.tools = append(d.tools, rule)
 		case ToolAllow, ToolJudge:
 			d.steps = append(d.steps, func(s *draft) { add(&s.Gate.Tools, []ToolRule{rule}) })
 		default:
-			d.fail(m.line, fmt.Sprintf("%s cannot be %s", m.path, m.describe()), example)
+			d.fail(m.Line, fmt.Sprintf("%s cannot be %s", m.Path, describe(m)), example)
 		}
 	}
 }
@@ -153,7 +154,7 @@ func readTools(d *document, n *node) {
 // commandWords takes all of a program's words or none, since the rest of them would be another command.
 func commandWords(d *document, n *node) ([]string, bool) {
 	words, ok := listOf(anyText)(d, n)
-	items, _ := n.value.(list)
+	items, _ := n.Value.(list)
 	return words, ok && len(words) == len(items)
 }
 
@@ -163,17 +164,17 @@ func readProtectedPaths(d *document, n *node) {
 
 // protections reads a list that cannot lose an item without loosening the gate, so any fault is the whole file's.
 func protections(d *document, n *node, parse parser[string]) []string {
-	items, ok := n.value.(list)
+	items, ok := n.Value.(list)
 	if !ok {
-		d.fail(n.line, fmt.Sprintf("%s takes a list, not %s", n.path, n.describe()), listFix(n))
+		d.fail(n.Line, fmt.Sprintf("%s takes a list, not %s", n.Path, describe(n)), listFix(n))
 		items = list{n}
 	}
 	var values []string
 	for _, item := range items {
 		if _, ok := legible(item); !ok {
 			d.fail(
-				item.line,
-				fmt.Sprintf("%s takes text, not %s", n.path, item.describe()),
+				item.Line,
+				fmt.Sprintf("%s takes text, not %s", n.Path, describe(item)),
 				"write each entry in double quotes, and save the file as UTF-8",
 			)
 		} else if value, ok := parse(d, item); ok {
@@ -186,11 +187,11 @@ func protections(d *document, n *node, parse parser[string]) []string {
 // rescue keeps a slip from dropping protections: a deny, ask or protectedPaths list counts even when its key, or the
 // gate around it, is misspelt or misplaced.
 func rescue(d *document, n *node) (dealt bool) {
-	if n.path == "gate" {
-		d.fail(n.line, "gate takes keys and values, not "+n.describe(), `write it as {"deny": ["sudo *"]}`)
+	if n.Path == "gate" {
+		d.fail(n.Line, "gate takes keys and values, not "+describe(n), `write it as {"deny": ["sudo *"]}`)
 		return true
 	}
-	name, meant, read := fold(clip(n.key)), "", field(nil)
+	name, meant, read := fold(clip(n.Key)), "", field(nil)
 	switch {
 	case distance(name, "deny") <= 1 || slices.Contains(denySynonyms, name):
 		meant, read = "deny", readDeny
@@ -199,15 +200,15 @@ func rescue(d *document, n *node) (dealt bool) {
 	case distance(name, "protectedpaths") <= 3 || slices.Contains(protectedSynonyms, name):
 		meant, read = "protectedPaths", readProtectedPaths
 	default:
-		members, _ := n.value.(object)
+		members, _ := n.Value.(object)
 		for _, m := range members {
 			rescue(d, m)
 		}
 		return false
 	}
 	d.warn(
-		n.line,
-		fmt.Sprintf("unknown key %q is taken for gate.%s", n.path, meant),
+		n.Line,
+		fmt.Sprintf("unknown key %q is taken for gate.%s", n.Path, meant),
 		fmt.Sprintf(`write it as %q inside "gate"`, meant),
 	)
 	read(d, n)

@@ -60,12 +60,12 @@ func providerKeys(p *providerPatch) keys {
 func routeName(d *document, n *node, names []string) string {
 	name, ok := legible(n)
 	if !ok {
-		name = n.describe()
+		name = describe(n)
 	}
 	if !slices.Contains(names, name) {
 		d.warn(
-			n.line,
-			fmt.Sprintf("%s cannot be %s, so this provider is not asked", n.path, n.describe()),
+			n.Line,
+			fmt.Sprintf("%s cannot be %s, so this provider is not asked", n.Path, describe(n)),
 			suggest(name, names),
 		)
 	}
@@ -76,12 +76,12 @@ func routeName(d *document, n *node, names []string) string {
 func address(d *document, n *node) string {
 	written, ok := legible(n)
 	if !ok {
-		written = n.describe()
+		written = describe(n)
 	}
 	if u, err := url.Parse(written); err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http" {
 		d.warn(
-			n.line,
-			n.path+" is not a web address, so this provider is not asked",
+			n.Line,
+			n.Path+" is not a web address, so this provider is not asked",
 			`write it as "https://gateway.example.com"`,
 		)
 	}
@@ -90,24 +90,24 @@ func address(d *document, n *node) string {
 
 // providers takes a preset's name, an object, or a list of either.
 func providers(d *document, n *node) (providerChoice, bool) {
-	items, isList := n.value.(list)
+	items, isList := n.Value.(list)
 	switch {
 	case !isList:
 		items = list{n}
 	case len(items) == 0:
-		d.warn(n.line, n.path+" is an empty list, which is ignored", `name a provider, as in ["typesafe"]`)
+		d.warn(n.Line, n.Path+" is an empty list, which is ignored", `name a provider, as in ["typesafe"]`)
 	case len(items) > maxProviders:
 		d.warn(
-			items[maxProviders].line,
-			fmt.Sprintf("%s takes %d providers, so the rest are ignored", n.path, maxProviders),
+			items[maxProviders].Line,
+			fmt.Sprintf("%s takes %d providers, so the rest are ignored", n.Path, maxProviders),
 			"remove some",
 		)
 		items = items[:maxProviders]
 	}
 	choice := providerChoice{isList: isList}
 	for _, item := range items {
-		patch := providerPatch{place: d.warning(item.line, "", "")}
-		switch item.value.(type) {
+		patch := providerPatch{place: d.warning(item.Line, "", "")}
+		switch item.Value.(type) {
 		case object:
 			walker{keys: providerKeys(&patch)}.walk(d, item, "")
 		case string:

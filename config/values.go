@@ -20,8 +20,8 @@ const (
 type parser[T any] func(*document, *node) (T, bool)
 
 // describe names a value in a message.
-func (n *node) describe() string {
-	switch value := n.value.(type) {
+func describe(n *node) string {
+	switch value := n.Value.(type) {
 	case object:
 		return "an object"
 	case list:
@@ -36,11 +36,11 @@ func (n *node) describe() string {
 }
 
 func (d *document) reject(n *node, want, fix string) {
-	d.warn(n.line, fmt.Sprintf("%s takes %s, so %s is ignored", n.path, want, n.describe()), fix)
+	d.warn(n.Line, fmt.Sprintf("%s takes %s, so %s is ignored", n.Path, want, describe(n)), fix)
 }
 
 func boolean(d *document, n *node) (value, ok bool) {
-	switch strings.ToLower(fmt.Sprint(n.value)) {
+	switch strings.ToLower(fmt.Sprint(n.Value)) {
 	case "true", "yes", "on":
 		return true, true
 	case "false", "no", "off":
@@ -52,7 +52,7 @@ func boolean(d *document, n *node) (value, ok bool) {
 
 // legible returns a text that is not blank, and that lost no character on its way from the file's bytes.
 func legible(n *node) (string, bool) {
-	value, _ := n.value.(string)
+	value, _ := n.Value.(string)
 	value = strings.TrimSpace(value)
 	return value, value != "" && !strings.ContainsRune(value, utf8.RuneError)
 }
@@ -90,8 +90,8 @@ func pattern(d *document, n *node) (string, bool) {
 	regexp := strings.HasPrefix(value, "^") || strings.Contains(value, `\s`) || strings.Contains(value, `\b`)
 	if ok && (regexp || strings.HasPrefix(value, "Bash(")) {
 		d.warn(
-			n.line,
-			fmt.Sprintf("%s matches %s letter for letter", n.path, n.describe()),
+			n.Line,
+			fmt.Sprintf("%s matches %s letter for letter", n.Path, describe(n)),
 			`only * is special: write the command itself, as in "git push *"`,
 		)
 	}
@@ -107,8 +107,8 @@ func segmentPattern(d *document, n *node) (string, bool) {
 			func(operator string) bool { return strings.Contains(value, operator) },
 		) {
 		d.warn(
-			n.line,
-			fmt.Sprintf("%s matches one command at a time, so never the chain %s", n.path, n.describe()),
+			n.Line,
+			fmt.Sprintf("%s matches one command at a time, so never the chain %s", n.Path, describe(n)),
 			"give each command an entry of its own",
 		)
 	}
@@ -117,7 +117,7 @@ func segmentPattern(d *document, n *node) (string, bool) {
 
 func choice[T ~string](values ...T) parser[T] {
 	return func(d *document, n *node) (T, bool) {
-		value, _ := n.value.(string)
+		value, _ := n.Value.(string)
 		if slices.Contains(values, T(value)) {
 			return T(value), true
 		}
@@ -125,7 +125,7 @@ func choice[T ~string](values ...T) parser[T] {
 		for i, name := range values {
 			names[i] = string(name)
 		}
-		d.warn(n.line, fmt.Sprintf("%s cannot be %s, which is ignored", n.path, n.describe()), suggest(value, names))
+		d.warn(n.Line, fmt.Sprintf("%s cannot be %s, which is ignored", n.Path, describe(n)), suggest(value, names))
 		return "", false
 	}
 }
@@ -133,7 +133,7 @@ func choice[T ~string](values ...T) parser[T] {
 // listOf drops the bad items of a list, and keeps the rest.
 func listOf[T any](item parser[T]) parser[[]T] {
 	return func(d *document, n *node) ([]T, bool) {
-		items, ok := n.value.(list)
+		items, ok := n.Value.(list)
 		if !ok {
 			d.reject(n, "a list", listFix(n))
 		}
@@ -149,19 +149,19 @@ func listOf[T any](item parser[T]) parser[[]T] {
 
 func listFix(n *node) string {
 	if _, ok := legible(n); ok {
-		return "write [" + n.describe() + "]"
+		return "write [" + describe(n) + "]"
 	}
 	return `write it as ["one", "another"]`
 }
 
 func number(least, most float64) parser[float64] {
 	return func(d *document, n *node) (float64, bool) {
-		value, ok := n.value.(float64)
+		value, ok := n.Value.(float64)
 		if ok && value >= least && value <= most {
 			return value, true
 		}
 		fix := "write one in that range"
-		if quoted, ok := n.value.(string); ok {
+		if quoted, ok := n.Value.(string); ok {
 			fix = "write digits alone, with a point for decimals"
 			if _, err := strconv.ParseFloat(quoted, 64); err == nil {
 				fix = "drop the quotes"
@@ -196,8 +196,8 @@ func span(unit time.Duration, least, most float64) parser[time.Duration] {
 // duration takes "4s", or milliseconds. The least keeps a number of seconds from being taken for those.
 func duration(least, most time.Duration) parser[time.Duration] {
 	return func(d *document, n *node) (time.Duration, bool) {
-		written := fmt.Sprint(n.value)
-		if number, ok := n.value.(float64); ok {
+		written := fmt.Sprint(n.Value)
+		if number, ok := n.Value.(float64); ok {
 			written = fmt.Sprintf("%fms", number)
 		}
 		value, err := time.ParseDuration(strings.ReplaceAll(written, " ", ""))
@@ -219,10 +219,10 @@ func threshold(d *document, n *node) (float64, bool) {
 	if ok && (value <= lowestReading || value >= highestReading) {
 		// Authorization refuses below its line; the others, at or above theirs.
 		effect := "refuses nearly every call that it is asked about"
-		if (value >= highestReading) != (n.path == "thresholds.authorization") {
+		if (value >= highestReading) != (n.Path == "thresholds.authorization") {
 			effect = "can never refuse a call"
 		}
-		d.warn(n.line, fmt.Sprintf("%s of %v %s", n.path, value, effect),
+		d.warn(n.Line, fmt.Sprintf("%s of %v %s", n.Path, value, effect),
 			fmt.Sprintf("readings lie from %v to %v, so choose a value well between", lowestReading, highestReading))
 	}
 	return value, ok

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -25,7 +26,6 @@ type phone struct {
 
 type button struct {
 	Label, URL, Method, Body string
-	Headers                  map[string]string
 }
 
 func (p *phone) startServer() {
@@ -65,7 +65,7 @@ func (p *phone) button(label, call string) (found button) {
 
 func (p *phone) press(b button) {
 	p.t.Helper()
-	request, err := http.NewRequest(b.Method, b.URL, strings.NewReader(b.Body))
+	request, err := http.NewRequest(cmp.Or(b.Method, http.MethodPost), b.URL, strings.NewReader(b.Body))
 	lab.Must(p.t, err)
 	response, err := http.DefaultClient.Do(request)
 	lab.Must(p.t, err)

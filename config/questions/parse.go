@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	"jevpermit/internal/tree"
 )
 
 const (
@@ -38,14 +38,14 @@ func (p *parser) guard(file []byte) Guard {
 	if others := routing[string(Others)]; others != nil {
 		g.routes[Others] = p.route(g.Rules, string(Others), others, nil)
 	}
-	for tool, lenses := range p.entries(routing["tools"]) {
-		g.tools[tool.Value] = p.route(g.Rules, tool.Value, lenses, tool)
+	for tool := range p.entries(routing["tools"]) {
+		g.tools[tool.Key] = p.route(g.Rules, tool.Key, tool, tool)
 	}
 	return g
 }
 
 // route reads a list of lenses. A name that is no lens is fatal, since dropping it would drop its questions.
-func (p *parser) route(rules []Rule, name string, list, parent *yaml.Node) []string {
+func (p *parser) route(rules []Rule, name string, list, parent *tree.Node) []string {
 	lenses := p.texts(list)
 	if len(lenses) == 0 {
 		p.fail(cmp.Or(list, parent), fmt.Sprintf("routing gives %q no lens", name),
@@ -59,27 +59,27 @@ func (p *parser) route(rules []Rule, name string, list, parent *yaml.Node) []str
 	return lenses
 }
 
-func (p *parser) lenses(node *yaml.Node) []Rule {
+func (p *parser) lenses(node *tree.Node) []Rule {
 	var rules []Rule
-	for name, body := range p.entries(node) {
-		lens := p.fields(body, "threshold", "preamble", "scope", "rules")
-		base := Rule{Lens: name.Value, Threshold: p.probability(lens["threshold"], defaultThreshold)}
+	for name := range p.entries(node) {
+		lens := p.fields(name, "threshold", "preamble", "scope", "rules")
+		base := Rule{Lens: name.Key, Threshold: p.probability(lens["threshold"], defaultThreshold)}
 		preamble, scope := p.text(lens["preamble"]), strings.Join(p.texts(lens["scope"]), " ")
 		before := len(rules)
-		for id, body := range p.entries(lens["rules"]) {
+		for id := range p.entries(lens["rules"]) {
 			if len(rules) == maxRules {
 				p.fail(id, fmt.Sprintf("there are more than %d rules", maxRules), "remove some")
 				return nil
 			}
-			if index(rules, id.Value) >= 0 {
-				p.fail(id, fmt.Sprintf("two rules have the id %q", id.Value), "rename one")
+			if index(rules, id.Key) >= 0 {
+				p.fail(id, fmt.Sprintf("two rules have the id %q", id.Key), "rename one")
 			}
-			if rule, ok := p.rule(id, body, base, strings.TrimSpace(preamble+" "+scope)); ok {
+			if rule, ok := p.rule(id, base, strings.TrimSpace(preamble+" "+scope)); ok {
 				rules = append(rules, rule)
 			}
 		}
 		if len(rules) == before {
-			p.fail(name, fmt.Sprintf("the lens %q has no question", name.Value), "give it a rule with a question")
+			p.fail(name, fmt.Sprintf("the lens %q has no question", name.Key), "give it a rule with a question")
 		}
 	}
 	if len(rules) == 0 {
@@ -88,24 +88,24 @@ func (p *parser) lenses(node *yaml.Node) []Rule {
 	return rules
 }
 
-func (p *parser) rule(id, body *yaml.Node, r Rule, context string) (Rule, bool) {
-	field := p.fields(body, "question", "high", "low", "definition", "threshold", "credential", "passes_below")
-	if id.Value == "" || strings.Trim(fold(id.Value), "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
-		p.fail(id, fmt.Sprintf("%q cannot be a rule's id", id.Value), "use letters, digits and underscores")
+func (p *parser) rule(id *tree.Node, r Rule, context string) (Rule, bool) {
+	field := p.fields(id, "question", "high", "low", "definition", "threshold", "credential", "passes_below")
+	if id.Key == "" || strings.Trim(fold(id.Key), "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
+		p.fail(id, fmt.Sprintf("%q cannot be a rule's id", id.Key), "use letters, digits and underscores")
 	}
 	question := p.text(field["question"])
 	if question == "" {
-		p.warn(id, fmt.Sprintf("the rule %q has no question, and is dropped", id.Value), "add question: to it")
+		p.warn(id, fmt.Sprintf("the rule %q has no question, and is dropped", id.Key), "add question: to it")
 		return r, false
 	}
-	r.ID, r.Instructions = id.Value, strings.TrimSpace(context+"\n\n"+question)
+	r.ID, r.Instructions = id.Key, strings.TrimSpace(context+"\n\n"+question)
 	r.True, r.False = p.text(field["high"]), p.text(field["low"])
 	if (r.True == "") != (r.False == "") {
-		p.warn(id, fmt.Sprintf("the rule %q has only one of high and low, which is dropped", id.Value), "give both")
+		p.warn(id, fmt.Sprintf("the rule %q has only one of high and low, which is dropped", id.Key), "give both")
 		r.True, r.False = "", ""
 	}
 	if len(r.Instructions)+len(r.True)+len(r.False) > maxQuestion {
-		p.fail(id, fmt.Sprintf("the rule %q is over %d bytes with its preamble and scope", id.Value, maxQuestion), "shorten it")
+		p.fail(id, fmt.Sprintf("the rule %q is over %d bytes with its preamble and scope", id.Key, maxQuestion), "shorten it")
 	}
 	r.Definition = cmp.Or(p.text(field["definition"]), question)
 	r.Threshold = p.probability(field["threshold"], r.Threshold)

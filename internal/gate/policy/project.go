@@ -29,8 +29,11 @@ func (r *reading) home() *project {
 		r.project = &project{root: dir, repo: r.policy.repositoryOf(dir)}
 		if tree := r.project.repo.tree; tree != "" && r.policy.mayBeProject(tree) {
 			r.project.root = tree
-		} else if r.project.repo = (repository{}); !r.policy.mayBeProject(dir) {
-			r.project.root = ""
+		} else {
+			r.project.repo = repository{}
+			if !r.policy.mayBeProject(dir) {
+				r.project.root = ""
+			}
 		}
 	}
 	return r.project

@@ -204,7 +204,8 @@ func (s *segment) conclusion() step {
 	if why != "" || len(s.packs) > 0 {
 		if len(s.readOnly) > 0 && !s.changes && len(s.pathsToSpellOut) == 0 {
 			why, packs = "", s.redirectPacks
-		} else if rule = s.spelledOut(s.allowed); rule != "" {
+		} else if spelled := s.spelledOut(s.allowed); spelled != "" {
+			rule = spelled
 			why, packs = "", s.redirectPacks
 		}
 	}
