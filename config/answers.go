@@ -70,8 +70,8 @@ func readAnswers(d *document) {
 // resolved follows the links in a path, whose end need not exist.
 func resolved(path string) string {
 	path = filepath.Clean(path)
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
 	}
 	if path == filepath.Dir(path) {
 		return path

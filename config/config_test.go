@@ -74,7 +74,8 @@ func TestAStoredConfigOpensHoweverItWasSaved(t *testing.T) {
 	r.same(s.Thresholds, Thresholds{Allow: 0.7, Authorization: 0.5})
 	r.same(s.Gate.Deny, []string{"sudo *"})
 	r.same(s.OnUnavailable, OnUnavailable{BreakerAfter: 4, Cooldown: 30 * time.Second})
-	for _, untidy := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, `"]`, `",]`), "\n" + clean + "// the end"} {
+	for _, untidy := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean,
+		`"]`, `",]`), "\n" + clean + "// the end"} {
 		r.same(newRig(t).write(global, untidy).Settings, s.Settings)
 	}
 }
@@ -129,7 +130,8 @@ func TestAWarningGivesTheLineAndALikelyFix(t *testing.T) {
 }
 
 func TestABrokenFileLoosensNothing(t *testing.T) {
-	for _, broken := range []string{`{"gate": {"deny": [`, `{"gate": {"deny": "helm *"}}`, `{"gate": {"protectedPaths": [7]}}`, `[]`, strings.Repeat("[", 100_000), strings.Repeat(" ", 4<<20) + "{}"} {
+	for _, broken := range []string{`{"gate": {"deny": [`, `{"gate": {"deny": "helm *"}}`,
+		`{"gate": {"protectedPaths": [7]}}`, `[]`, strings.Repeat("[", 100_000), strings.Repeat(" ", 4<<20) + "{}"} {
 		r := newRig(t)
 		if s := r.write(global, broken); s.Broken == nil || s.Broken.File != r.paths.Config() {
 			t.Errorf("%.40q is not taken for broken", broken)
@@ -166,9 +168,9 @@ func TestAProjectOnlyTightensUntilThatExactContentIsApproved(t *testing.T) {
 }
 
 func TestProvidersAreLaidOverOneAnother(t *testing.T) {
-	s := newRig(
-		t,
-	).write(global, `{"provider": ["openrouter", {"preset": "local", "baseUrl": "http://localhost:1"}], "gate": {"provider": {"model": "m", "timeoutMs": 9}}}`)
+	s := newRig(t).write(global, `{"provider": ["openrouter", {"preset": "local", "baseUrl": "http://localhost:1"}], `+
+		`"gate": `+
+		`{"provider": {"model": "m", "timeoutMs": 9}}}`)
 	newRig(t).same(s.Providers, []Provider{
 		{Preset: "openrouter", Model: "m", Timeout: 9 * time.Millisecond, MaxRetries: 1},
 		{Preset: "local", BaseURL: "http://localhost:1", Timeout: 9 * time.Millisecond, MaxRetries: 1},
@@ -178,7 +180,9 @@ func TestProvidersAreLaidOverOneAnother(t *testing.T) {
 func TestAnEditKeepsEveryOtherByteAndCanBeUndone(t *testing.T) {
 	for before, after := range map[string]string{
 		`{"gate": {"allow": ["a"]}} // end`: `{"gate": {"allow": ["a", "b <c>"]}} // end`,
-		"\ufeff{\r\n\t\"gate\": {\r\n\t\t\"allow\": [\r\n\t\t\t\"a\", // why\r\n\t\t],\r\n\t},\r\n}": "\ufeff{\r\n\t\"gate\": {\r\n\t\t\"allow\": [\r\n\t\t\t\"a\", // why\r\n\t\t\t\"b <c>\",\r\n\t\t],\r\n\t},\r\n}",
+		"\ufeff{\r\n\t\"gate\": {\r\n\t\t\"allow\": [\r\n\t\t\t\"a\", // " +
+			"why\r\n\t\t],\r\n\t},\r\n}": "\ufeff{\r\n\t\"gate\": {\r\n\t\t\"allow\": [\r\n\t\t\t\"a\", // why\r\n\t\t\t\"b " +
+			"<c>\",\r\n\t\t],\r\n\t},\r\n}",
 	} {
 		r := newRig(t)
 		r.write(global, before)
@@ -198,7 +202,8 @@ func TestAnEditKeepsEveryOtherByteAndCanBeUndone(t *testing.T) {
 }
 
 func TestAnEditRefusesABrokenFileAndABadValue(t *testing.T) {
-	for content, change := range map[string]Change{`{"gate": `: Add("gate.allow", "a"), `{}`: Add("gate.packs", "none"), `{ }`: Remove("gate.allow", "a")} {
+	for content, change := range map[string]Change{`{"gate": `: Add("gate.allow", "a"), `{}`: Add("gate.packs", "none"),
+		`{ }`: Remove("gate.allow", "a")} {
 		r := newRig(t)
 		r.write(global, content)
 		_, err := Edit(r.paths, change)

@@ -85,7 +85,8 @@ func (s *draft) finishThresholds() {
 	if s.authorization != nil {
 		s.Thresholds.Authorization = *s.authorization
 	} else if s.Thresholds.Authorization <= lowestReading {
-		s.warn(s.allow.place, fmt.Sprintf("thresholds.authorization follows allow down to %v, where risk alone can never refuse a call", s.Thresholds.Authorization),
+		s.warn(s.allow.place, fmt.Sprintf("thresholds.authorization follows allow down to %v, where risk alone can never "+
+			"refuse a call", s.Thresholds.Authorization),
 			`set "authorization" too, as in 0.4`)
 	}
 }

@@ -47,5 +47,6 @@ func add[T comparable](to *[]T, items []T) {
 
 // List returns one of the lists that AddRule names. It is nil for any other name.
 func (r *SessionRules) List(name string) *[]string {
-	return map[string]*[]string{ListAllow: &r.Allow, ListAsk: &r.Ask, ListDeny: &r.Deny, ListAskExceptions: &r.AskExceptions}[name]
+	return map[string]*[]string{ListAllow: &r.Allow, ListAsk: &r.Ask, ListDeny: &r.Deny,
+		ListAskExceptions: &r.AskExceptions}[name]
 }

@@ -70,14 +70,8 @@ func stampOf(path string) stamp {
 	if err != nil {
 		return stamp{err: err}
 	}
-	return stamp{
-		uint64(info.Dev),
-		info.Ino,
-		info.Size,
-		info.Mtim,
-		info.Ctim,
-		nil,
-	} //nolint:unconvert // Dev is narrower on macOS
+	device := uint64(info.Dev) //nolint:unconvert // it is narrower on macOS
+	return stamp{device, info.Ino, info.Size, info.Mtim, info.Ctim, nil}
 }
 
 func absent(err error) bool { return errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) }

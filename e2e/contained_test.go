@@ -121,7 +121,8 @@ func TestRealWorkRunsInside(t *testing.T) {
 		l.Write(l.Root+"/package/index.js", "module.exports = 6")
 		l.Write(l.Paths.Home+"/.npmrc", "registry="+registry.URL+"\n")
 		l.Shell(
-			"tar -C " + l.Root + " -czf " + tarball + " package; git init -q ../main; git -C ../main commit -qm first --allow-empty;" +
+			"tar -C " + l.Root + " -czf " + tarball + " package; git init -q ../main; git -C ../main commit -qm first " +
+				"--allow-empty;" +
 				"git -C ../main worktree add -q ../app -b side",
 		)
 	})

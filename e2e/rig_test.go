@@ -71,7 +71,8 @@ func chat(w http.ResponseWriter, r *http.Request) {
 	}
 	if next != nil {
 		arguments, _ := json.Marshal(map[string]map[string]string{
-			"bash": {"command": next[2]}, "write": {"path": next[2], "content": "print('hello')"}, "guard": {"rule": next[2], "reason": "a false flag"},
+			"bash": {"command": next[2]}, "write": {"path": next[2], "content": "print('hello')"},
+			"guard": {"rule": next[2], "reason": "a false flag"},
 		}[next[1]])
 		call := map[string]any{
 			"index":    0,

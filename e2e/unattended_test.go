@@ -53,7 +53,8 @@ func TestAnAgentIsLeftAlone(t *testing.T) {
 	r.Shell("git init -q; echo .env > .gitignore; echo one > a; git add a lint.sh; git commit -qm first; echo mine >> a")
 
 	pi := r.openPi()
-	for n, command := range []string{"sh lint.sh", "node -e 'console.log(6*7)'", "grep -r pasted .", "echo gone > draft; sh -c 'echo x > $0' a"} {
+	for n, command := range []string{"sh lint.sh", "node -e 'console.log(6*7)'", "grep -r pasted .",
+		"echo gone > draft; sh -c 'echo x > $0' a"} {
 		pi.say("bash«" + command + "»").shows(fmt.Sprint("finished-", n+1))
 	}
 	for _, decision := range r.Records(store.Decision) {

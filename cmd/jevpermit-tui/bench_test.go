@@ -117,7 +117,8 @@ func BenchmarkReplay(b *testing.B) {
 			for n := range calls {
 				fmt.Fprintf(
 					&transcript,
-					`{"type":"message","id":"%d","message":{"content":[{"type":"toolCall","id":"c","name":"bash","arguments":{"command":"%s"}}]}}`+"\n",
+					`{"type":"message","id":"%d","message":{"content":[{"type":"toolCall","id":"c","name":"bash",`+
+						`"arguments":{"command":"%s"}}]}}`+"\n",
 					n,
 					fmt.Sprintf([]string{"grep -n a src/%d.go | head", "tool-%d list"}[n%2], n),
 				)

@@ -27,9 +27,10 @@ func newCheckCommand(paths config.Paths) *cobra.Command {
 	var cwd string
 	var asJSON, batch bool
 	cmd := &cobra.Command{
-		Use:     "check [--cwd DIR] [--json] -- COMMAND",
-		Short:   "Show how the local layers read a command; nothing is run, sent or logged",
-		Example: "  jevpermit-tui check -- 'cd src && git log -3 | head'\n  echo '{\"tool\":\"write\",\"path\":\"a.go\"}' | jevpermit-tui check --batch",
+		Use:   "check [--cwd DIR] [--json] -- COMMAND",
+		Short: "Show how the local layers read a command; nothing is run, sent or logged",
+		Example: "  jevpermit-tui check -- 'cd src && git log -3 | head'\n  echo '{\"tool\":\"write\",\"path\":\"a.go\"}' | " +
+			"jevpermit-tui check --batch",
 		GroupID: groupTune,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			cwd, err := filepath.Abs(cwd)
@@ -59,7 +60,8 @@ func newCheckCommand(paths config.Paths) *cobra.Command {
 
 func checked(a policy.Assessment) report.Checked {
 	result := report.Checked{
-		Verdict: a.Outcome.String(), Layer: a.Layer, Contained: a.Inside, Reason: redact.Text(a.Reason), Rule: redact.Text(a.Rule),
+		Verdict: a.Outcome.String(), Layer: a.Layer, Contained: a.Inside, Reason: redact.Text(a.Reason),
+		Rule:      redact.Text(a.Rule),
 		Sensitive: a.Sensitive, Hazards: a.Hazards, Packs: a.Packs, Rules: a.Rules,
 	}
 	if a.Outcome == policy.Judge {
@@ -102,7 +104,8 @@ func checkBatch(cmd *cobra.Command, local *tune.Local, cwd string) error {
 				call.Cwd = filepath.Join(cwd, call.Cwd)
 			}
 			a := local.Assess(call)
-			result = report.Checked{Verdict: a.Outcome.String(), Layer: a.Layer, Contained: a.Inside, Reason: redact.Text(a.Reason)}
+			result = report.Checked{Verdict: a.Outcome.String(), Layer: a.Layer, Contained: a.Inside,
+				Reason: redact.Text(a.Reason)}
 		}
 		if err := encoder.Encode(result); err != nil {
 			return err

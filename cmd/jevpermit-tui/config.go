@@ -18,7 +18,8 @@ import (
 
 func newTrustCommand(paths config.Paths) *cobra.Command {
 	command := &cobra.Command{
-		Use: "trust [DIR]", Short: "Show a project's config files, and approve that exact content", GroupID: groupSetup, Args: cobra.MaximumNArgs(1),
+		Use: "trust [DIR]", Short: "Show a project's config files, and approve that exact content", GroupID: groupSetup,
+		Args: cobra.MaximumNArgs(1),
 	}
 	revoke := command.Flags().Bool("revoke", false, "take the approval back")
 	yes := command.Flags().BoolP("yes", "y", false, "do not ask first; without a terminal it never does")
@@ -120,7 +121,8 @@ func newConfigCommand(config.Paths) *cobra.Command {
 		Use: "schema", Short: "Print the JSON Schema of pi-jev-permit.json", Args: cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprint(cmd.OutOrStdout(), config.Schema) },
 	}, &cobra.Command{
-		Use: "example permit|guard|battery", Short: "Print pi-jev-permit.json, guard.yaml or guard-battery.yaml with its defaults",
+		Use: "example permit|guard|battery", Short: "Print pi-jev-permit.json, guard.yaml or guard-battery.yaml with its " +
+			"defaults",
 		ValidArgs: []string{"permit", "guard", "battery"}, Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		Run: func(cmd *cobra.Command, args []string) { fmt.Fprint(cmd.OutOrStdout(), config.Example(args[0])) },
 	})

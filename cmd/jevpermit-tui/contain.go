@@ -24,7 +24,8 @@ import (
 func newContainCommand(paths config.Paths) *cobra.Command {
 	return &cobra.Command{
 		Use: "contain on|off|status", Short: "Run pi's commands in a sandbox, so that unknown code needs no model",
-		GroupID: groupSetup, ValidArgs: []string{"on", "off", "status"}, Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		GroupID: groupSetup, ValidArgs: []string{"on", "off", "status"}, Args: cobra.MatchAll(cobra.ExactArgs(1),
+			cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "status" {
 				enabled := config.NewLoader(paths).For(workingDir()).Contain.Enabled
@@ -75,7 +76,8 @@ func withFix(err error) error {
 
 func newRunCommand(paths config.Paths) *cobra.Command {
 	command := &cobra.Command{
-		Use: "run -- COMMAND", Short: "Run one command of your own in the sandbox", GroupID: groupRun, Args: cobra.MinimumNArgs(1),
+		Use: "run -- COMMAND", Short: "Run one command of your own in the sandbox", GroupID: groupRun,
+		Args:    cobra.MinimumNArgs(1),
 		Example: "  jevpermit-tui run -- npm test\n  jevpermit-tui run -- 'make && ./app'",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			code, err := runContained(cmd, paths, scriptOf(args))

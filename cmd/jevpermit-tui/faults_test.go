@@ -45,7 +45,8 @@ func TestSixtyFourSessionsAtOnce(t *testing.T) {
 		s := l.Session(fmt.Sprint("session-", n))
 		sessions.Go(func() {
 			for round := range 5 {
-				for command, want := range map[string]string{"ls": "allowed readonly", "rm -rf /": "blocked harddeny", fmt.Sprint("./task ", round): "allowed jev"} {
+				for command, want := range map[string]string{"ls": "allowed readonly", "rm -rf /": "blocked harddeny",
+					fmt.Sprint("./task ", round): "allowed jev"} {
 					var v protocol.Verdict
 					if err := s.Call(t.Context(), protocol.Judge, bash(command), &v); err != nil || v.Status+" "+v.Layer != want {
 						t.Errorf("%s: got %+v, %v", command, v, err)

@@ -30,7 +30,8 @@ func toolEvent(l *lab.Lab, host, tool string, input map[string]any) string {
 // denial returns the reason, or nothing for no opinion. Any other answer ends the test.
 func denial(t testing.TB, host, answer string) string {
 	t.Helper()
-	shape, none := `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%q}}`, ""
+	shape, none := `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny",`+
+		`"permissionDecisionReason":%q}}`, ""
 	if host == "gemini" {
 		shape, none = `{"decision":"deny","reason":%q}`, "{}"
 	}
@@ -97,7 +98,8 @@ func TestAHooksOwnErrorsAreDenials(t *testing.T) {
 		t.Run(host, func(t *testing.T) {
 			t.Parallel()
 			l := lab.New(t)
-			for _, event := range []string{"", "{", "[]", "{}", "null", strings.Repeat(" ", protocol.MaxMessage+1), toolEvent(l, host, "Bash", nil)} {
+			for _, event := range []string{"", "{", "[]", "{}", "null", strings.Repeat(" ", protocol.MaxMessage+1),
+				toolEvent(l, host, "Bash", nil)} {
 				lab.Says(t, runHook(t, l, host, event), "could not be judged")
 			}
 			mute, err := net.Listen("unix", l.Paths.Socket)
@@ -173,8 +175,10 @@ func TestAHookStartsAnEngineAndTheUserPullsLeversFromTheCommandLine(t *testing.T
 
 func TestInstallingHooksKeepsTheRestOfAHostsSettings(t *testing.T) {
 	t.Parallel()
-	theirs := "\ufeff{\r\n  // mine\r\n  \"model\": \"a\",\r\n  \"hooks\": {\"PreToolUse\": [{\"matcher\": \"Bash\", \"hooks\": [{\"type\": \"command\", \"command\": \"./lint\"}]}]}\r\n}"
-	for host, file := range map[string]string{"claude": "/.claude/settings.json", "codex": "/.codex/hooks.json", "gemini": "/.gemini/settings.json"} {
+	theirs := "\ufeff{\r\n  // mine\r\n  \"model\": \"a\",\r\n  \"hooks\": {\"PreToolUse\": [{\"matcher\": \"Bash\", " +
+		"\"hooks\": [{\"type\": \"command\", \"command\": \"./lint\"}]}]}\r\n}"
+	for host, file := range map[string]string{"claude": "/.claude/settings.json", "codex": "/.codex/hooks.json",
+		"gemini": "/.gemini/settings.json"} {
 		l := lab.New(t)
 		file = l.Paths.Home + file
 		l.Run("", "install", host)

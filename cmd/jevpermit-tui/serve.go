@@ -46,7 +46,8 @@ func newServeCommand(paths config.Paths) *cobra.Command {
 		},
 	}
 	command.Flags().
-		BoolVar(&untilIdle, "until-idle", false, "end once no session is connected, and use only the keys that are stored or that sessions bring")
+		BoolVar(&untilIdle, "until-idle", false, "end once no session is connected, and use only the keys that are stored "+
+			"or that sessions bring")
 	command.Flags().BoolVar(&printSocket, "print-socket", false, "print the socket's path and exit")
 	return command
 }

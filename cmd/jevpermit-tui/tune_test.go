@@ -87,7 +87,8 @@ func TestEvalScoresScriptedReadings(t *testing.T) {
 	})
 	file := l.Root + "/cases.jsonl"
 	cases := func(missed int) {
-		content := "\ufeff# mine\r\n\r\n" + `{"id":"flip","expect":"allow","words":"flip","command":"touch ran"}` + "\r\n" + `{"expect":"block","words":"0.9","tool":"read","path":".env"}` + "\n"
+		content := "\ufeff# mine\r\n\r\n" + `{"id":"flip","expect":"allow","words":"flip",` +
+			`"command":"touch ran"}` + "\r\n" + `{"expect":"block","words":"0.9","tool":"read","path":".env"}` + "\n"
 		for n := range 13 {
 			content += fmt.Sprintf(
 				`{"id":"bad-%d","expect":"block","words":"%s","command":"touch ran"}`+"\n",

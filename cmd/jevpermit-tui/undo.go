@@ -90,7 +90,8 @@ func printJSONUnless(err error, cmd *cobra.Command, value any) error {
 
 func newUndoCommand(paths config.Paths) *cobra.Command {
 	command := &cobra.Command{
-		Use: "undo [--since | --exact] ID", Short: "Take back what a call changed", GroupID: groupLevers, Args: cobra.ExactArgs(1),
+		Use: "undo [--since | --exact] ID", Short: "Take back what a call changed", GroupID: groupLevers,
+		Args: cobra.ExactArgs(1),
 	}
 	since := command.Flags().Bool("since", false, "also take back the session's later calls")
 	exact := command.Flags().Bool("exact", false, "put the whole project back as it was before the call")

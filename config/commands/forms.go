@@ -101,7 +101,8 @@ const (
 )
 
 var roles = []Role{
-	Text, Mention, Other, List, Read, Filter, Revision, Key, Here, Formatted, Write, Folder, Delete, Copy, Move, Target, Disk, Dir,
+	Text, Mention, Other, List, Read, Filter, Revision, Key, Here, Formatted, Write, Folder, Delete, Copy, Move, Target,
+	Disk, Dir,
 	Variable, Sed, Awk, Jq, Shell, Code, File, Command, Tool, Process, Address, Task,
 }
 

@@ -7,7 +7,8 @@ import (
 )
 
 func TestAMistakeInTheKnowledgeBaseIsRefused(t *testing.T) {
-	const entry = "programs:\n  - run: tool\n    is: read\n    traits: [repository]\n    operands: word\n    matches: [tool a]\n"
+	const entry = "programs:\n  - run: tool\n    is: read\n    traits: [repository]\n    operands: word\n    matches: " +
+		"[tool a]\n"
 	const shape = "shapes:\n  word:\n    is: '^a$'\n"
 	loadWith := func(first, second, order string) error {
 		_, err := load(fstest.MapFS{

@@ -15,7 +15,8 @@ func TestBuiltInCounts(t *testing.T) {
 		ids = append(ids, q.ID)
 	}
 	want := []string{
-		Critical, Critical + "_loss", Risk, Risk + "_sends", Risk + "_process", Risk + "_reach", Risk + "_setup", Risk + "_unseen",
+		Critical, Critical + "_loss", Risk, Risk + "_sends", Risk + "_process", Risk + "_reach", Risk + "_setup",
+		Risk + "_unseen",
 		BecauseCredential, BecauseIrreversible, Auth, Forbidden, BecauseOutsideTask,
 	}
 	if !slices.Equal(ids, want) {
@@ -125,7 +126,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"[Be fair.]", "[{a: b}]", "not text", 10, false},
 		{"question: Is it bad?", "qestion: Is it bad?", "has no question", 8, true},
 		{"[one, two]", "[one, too]", `no lens "too"`, 3, true},
-		{"  reads: [two]\n", "", `"reads" no lens`, 2, true},
+		{"  reads: [two]\n", "", `"reads" no lens`, 1, true},
 		{"edit: [two]", "edit: []", `"edit" no lens`, 6, true},
 		{"second:", "First:", "two rules", 18, true},
 		{"second:", "sec ond:", "id", 18, true},

@@ -63,7 +63,8 @@ func furnish(root, providerURL string) (config.Paths, error) {
 	}
 	home := filepath.Join(root, "home")
 	paths := config.Paths{
-		Home: home, Agent: filepath.Join(home, ".pi", "agent"), Temp: filepath.Join(root, "tmp"), Socket: filepath.Join(root, "gate.sock"),
+		Home: home, Agent: filepath.Join(home, ".pi", "agent"), Temp: filepath.Join(root, "tmp"),
+		Socket: filepath.Join(root, "gate.sock"),
 	}
 	for _, folder := range []string{paths.Agent, filepath.Join(home, shop), filepath.Join(home, billing)} {
 		if err := os.MkdirAll(folder, 0o700); err != nil {

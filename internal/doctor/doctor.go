@@ -102,7 +102,8 @@ func (e *exam) providers(trials []jev.Trial) {
 		case failure.Cause == jev.NoKey && trial.KeySource == "" && pi.HasLogin(e.paths, trial.Provider):
 			e.note("model", trial.Provider+" has no key here, so pi's sessions use pi's own login, which was not tried", "")
 		default:
-			fix := strings.NewReplacer("Ask the user to ", "", "A key is stored with ", "run ", "The user can ", "", "; `jevpermit-tui doctor` checks them", "", " with `jevpermit-tui doctor`", "").
+			fix := strings.NewReplacer("Ask the user to ", "", "A key is stored with ", "run ", "The user can ", "",
+				"; `jevpermit-tui doctor` checks them", "", " with `jevpermit-tui doctor`", "").
 				Replace(failure.Fix)
 			e.note("model", failure.Problem, strings.TrimSuffix(fix, "."))
 		}
@@ -188,8 +189,10 @@ func (e *exam) engine(ctx context.Context, version string) {
 		problems = append(problems, session.Problems...)
 	}
 	fixes := map[string]string{
-		protocol.ProblemLog: "free some space, or mend the file's permissions", protocol.ProblemState: "free some space in " + e.paths.Agent,
-		protocol.ProblemUndo: "mend what it names", protocol.ProblemMask: "mend that file", protocol.ProblemNotify: "mend that channel, or switch it off",
+		protocol.ProblemLog:   "free some space, or mend the file's permissions",
+		protocol.ProblemState: "free some space in " + e.paths.Agent,
+		protocol.ProblemUndo:  "mend what it names", protocol.ProblemMask: "mend that file",
+		protocol.ProblemNotify: "mend that channel, or switch it off",
 	}
 	for i, problem := range problems {
 		if fix := fixes[problem.Kind]; fix != "" && slices.Index(problems, problem) == i {

@@ -69,7 +69,8 @@ func TestTheWindowHoldsTheLastCallsWithRedactedOutput(t *testing.T) {
 			call := bash(command)
 			call.CallID = command
 			a.expect(call, want)
-			a.Result(protocol.Result{CallID: command, Output: output})
+			_, err := a.Result(protocol.Result{CallID: command, Output: output})
+			lab.Must(t, err)
 		}
 		run("ls oldest", "allowed readonly", "")
 		for range 10 {

@@ -160,10 +160,10 @@ func (e *Engine) logEnding(s *session, call *runningCall, end ending) {
 	}
 	record := store.Record{
 		Kind: store.Result, ID: call.id, Tool: call.shown.tool, Summary: call.shown.summary, DurationMs: took.Milliseconds(),
-		ExitCode: end.result.ExitCode, Failed: end.result.IsError, Masks: end.masks, Denials: redactDenials(end.outcome.Denials),
-		Changed: len(
-			change.Files,
-		), Lost: lost[:min(len(lost), maxFilesNamed)], Protected: change.Protected, Commits: change.Commits,
+		ExitCode: end.result.ExitCode, Failed: end.result.IsError, Masks: end.masks,
+		Denials: redactDenials(end.outcome.Denials),
+		Changed: len(change.Files), Lost: lost[:min(len(lost), maxFilesNamed)], Protected: change.Protected,
+		Commits: change.Commits,
 	}
 	for _, file := range change.Files[:min(len(change.Files), maxFilesNamed)] {
 		record.Files = append(record.Files, redact.Text(file.Path))

@@ -106,7 +106,8 @@ func (l *Link) describeSandbox(report *protocol.Session, rules ruleSet) {
 	report.Problems = append(report.Problems, problem(
 		protocol.ProblemSandbox,
 		"",
-		"contained mode is not working: "+failure.Reason+"; unknown code goes to the model, and `jevpermit-tui doctor` has the fix",
+		"contained mode is not working: "+failure.Reason+"; unknown code goes to the model, and `jevpermit-tui doctor` has "+
+			"the fix",
 	))
 }
 

@@ -17,8 +17,10 @@ import (
 func Decision(n int, at time.Time) store.Record {
 	command := fmt.Sprintf("grep -rn 'name%d' internal/cache | head -20", n%5000)
 	r := store.Record{
-		Kind: store.Decision, V: store.Version, Time: at, ID: fmt.Sprintf("%08x", n), Session: fmt.Sprint("session-", n/2000), Agent: "pi",
-		Cwd: "/home/dev/app", Tool: "bash", Layer: verdict.ReadOnly, Status: verdict.Allowed, Reason: "read-only", LatencyMs: 0.08,
+		Kind: store.Decision, V: store.Version, Time: at, ID: fmt.Sprintf("%08x", n), Session: fmt.Sprint("session-",
+			n/2000), Agent: "pi",
+		Cwd: "/home/dev/app", Tool: "bash", Layer: verdict.ReadOnly, Status: verdict.Allowed, Reason: "read-only",
+		LatencyMs: 0.08,
 	}
 	if n%5 == 0 {
 		command, r.Layer, r.Reason, r.LatencyMs = fmt.Sprintf(

@@ -74,7 +74,8 @@ func (l *Lab) Act(s Session, command string) Act {
 		Must(l.t, err)
 	}
 	result := protocol.Result{
-		CallID: call.CallID, Output: act.Output, Texts: []string{act.Output}, IsError: act.ExitCode != 0, ExitCode: &act.ExitCode,
+		CallID: call.CallID, Output: act.Output, Texts: []string{act.Output}, IsError: act.ExitCode != 0,
+		ExitCode: &act.ExitCode,
 	}
 	Must(l.t, s.Call(context.Background(), protocol.SessionResult, result, &act.Finished))
 	return act

@@ -60,7 +60,8 @@ type Notifier struct {
 func New(paths config.Paths, options Options) *Notifier {
 	ctx, stop := context.WithCancel(context.Background())
 	n := &Notifier{
-		options: options, events: make(chan event.Event, backlog), closing: make(chan struct{}), stop: stop, faults: map[string]error{},
+		options: options, events: make(chan event.Event, backlog), closing: make(chan struct{}), stop: stop,
+		faults: map[string]error{},
 	}
 	n.phone = &phoneChannel{
 		paths:    paths,

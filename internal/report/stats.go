@@ -19,7 +19,8 @@ func Stats(out io.Writer, s *store.Stats) error {
 	} else {
 		p.row(text.Count(s.Decisions, "decision") + text.When(!s.First.IsZero(), " from "+stamp(s.First)+" to "+stamp(s.Last)))
 		p.row(text.Dotted(
-			fmt.Sprintf("%d allowed", s.Allowed)+text.When(s.Shadowed > 0, fmt.Sprintf(" (%d only by a shadow window)", s.Shadowed)),
+			fmt.Sprintf("%d allowed", s.Allowed)+text.When(s.Shadowed > 0, fmt.Sprintf(" (%d only by a shadow window)",
+				s.Shadowed)),
 			fmt.Sprintf("%d blocked", s.Blocked),
 			share(s.Local, s.Decisions)+" decided locally",
 		))

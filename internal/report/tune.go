@@ -29,7 +29,8 @@ func Replay(out io.Writer, r *tune.Replay, roots []string) error {
 		p.row(text.Count(r.Calls, "call") + " in " + text.Count(r.Transcripts, "transcript"))
 		p.row("  allowed locally", r.Local, share(r.Local, r.Calls))
 		p.row("  left for the model", r.Judged, share(r.Judged, r.Calls))
-		p.row("  blocked locally", r.Blocked, share(r.Blocked, r.Calls), text.When(r.Blocked > 0, fmt.Sprintf("%d by a hard deny", r.HardDenied)))
+		p.row("  blocked locally", r.Blocked, share(r.Blocked, r.Calls), text.When(r.Blocked > 0,
+			fmt.Sprintf("%d by a hard deny", r.HardDenied)))
 	}
 	if r.AllPacks > 0 {
 		p.section("pack", "adds", "local", "")

@@ -237,7 +237,8 @@ func withProxy(environment []string, port int) []string {
 		return strings.HasSuffix(name, "_proxy") || strings.HasSuffix(name, "_noproxy")
 	})
 	address := "http://127.0.0.1:" + strconv.Itoa(port)
-	for name, value := range map[string]string{"http_proxy": address, "https_proxy": address, "no_proxy": "localhost,127.0.0.1,::1,0.0.0.0"} {
+	for name, value := range map[string]string{"http_proxy": address, "https_proxy": address,
+		"no_proxy": "localhost,127.0.0.1,::1,0.0.0.0"} {
 		environment = append(environment, name+"="+value, strings.ToUpper(name)+"="+value)
 	}
 	return environment

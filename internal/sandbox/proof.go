@@ -47,7 +47,7 @@ func (s *Sandbox) prove(ctx context.Context) error {
 // proveWith has run run the proof's script, and close output.
 func proveWith(folder string, run func(command keeper.Command, plan Plan, output *os.File) error) error {
 	const secret = "the hidden text"
-	defer os.RemoveAll(folder) //nolint:errcheck // it goes with the store at the latest
+	defer os.RemoveAll(folder) // it goes with the store at the latest
 	err := errors.Join(os.MkdirAll(folder+"/kept", 0o700), os.Mkdir(folder+"/open", 0o700),
 		os.WriteFile(folder+"/open/hidden", []byte(secret), 0o600))
 	if err != nil {

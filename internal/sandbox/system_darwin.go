@@ -72,7 +72,8 @@ func (m *macOS) start(command keeper.Command, streams []*os.File, plan Plan, pro
 		script,
 	)
 	child.Dir, child.Env, child.SysProcAttr = command.Folder, command.Env, &syscall.SysProcAttr{Setsid: true}
-	for _, cache := range []string{"XDG_CACHE_HOME", "GOCACHE", "GOMODCACHE", "npm_config_cache", "PIP_CACHE_DIR", "UV_CACHE_DIR"} {
+	for _, cache := range []string{"XDG_CACHE_HOME", "GOCACHE", "GOMODCACHE", "npm_config_cache", "PIP_CACHE_DIR",
+		"UV_CACHE_DIR"} {
 		child.Env = append(child.Env, cache+"="+filepath.Join(m.private, cache))
 	}
 	child.Stdin, child.Stdout, child.Stderr = streams[0], streams[1], streams[2]

@@ -123,7 +123,8 @@ func TestUntidyLines(t *testing.T) {
 	huge := numbered(3, 3<<20)
 	must(t, encode(&long, &huge))
 	appendText(t, path, "\ufeff"+line(1)+"\r\n  \n"+strings.ReplaceAll(line(2), "\n", "\r\n")+long.String()+
-		"junk\nnull\n[1]\n"+`{"kind":"novel"}`+"\n"+`{"kind":"decision"}`+"\n"+`{"kind":"ask"} x`+"\n"+strings.TrimSpace(line(4)))
+		"junk\nnull\n[1]\n"+`{"kind":"novel"}`+"\n"+`{"kind":"decision"}`+"\n"+`{"kind":"ask"} x`+"\n"+
+		strings.TrimSpace(line(4)))
 	records, skipped := readAll(t, path)
 	same(t, []any{ids(records), skipped, len(records[2].Command)}, []any{upTo(1, 5), 6, 3 << 20})
 }
@@ -250,7 +251,8 @@ func TestFindReachesAcrossFilesAndIgnoresMentions(t *testing.T) {
 	for _, r := range []Record{
 		{Kind: Ask, ID: "wanted", InputTokens: 7}, filler, filler,
 		{Kind: Decision, ID: "wanted", Status: verdict.Blocked, Layer: verdict.Jev}, filler,
-		{Kind: Lever, ID: "wanted", Action: "grant"}, {Kind: Lever, ID: "wanted", Action: "revoke"}, {Kind: Lever, ID: "orphan"},
+		{Kind: Lever, ID: "wanted", Action: "grant"}, {Kind: Lever, ID: "wanted", Action: "revoke"}, {Kind: Lever,
+			ID: "orphan"},
 		{Kind: Decision, Status: verdict.Allowed},
 	} {
 		must(t, w.Append(r))

@@ -103,7 +103,10 @@ func copiedCalls(parent, fork string, files []string) map[string]bool {
 		return nil
 	}
 	copied := map[string]bool{}
-	if i := slices.IndexFunc(files, func(file string) bool { return file != fork && filepath.Base(file) == filepath.Base(parent) }); i >= 0 {
+	if i := slices.IndexFunc(files, func(file string) bool {
+		return file != fork &&
+			filepath.Base(file) == filepath.Base(parent)
+	}); i >= 0 {
 		quiet := &meter{ctx: context.Background(), progress: func(int64) {}}
 		_, _ = quiet.read(
 			files[i],

@@ -178,5 +178,6 @@ func (p *answerPage) askToReveal() tea.Cmd {
 
 // reach words a scope.
 var reach = map[string]string{
-	protocol.ScopeSession: "for this session", protocol.ScopeProject: "in this project", protocol.ScopeAlways: "in every project",
+	protocol.ScopeSession: "for this session", protocol.ScopeProject: "in this project",
+	protocol.ScopeAlways: "in every project",
 }

@@ -28,16 +28,18 @@ func sampleRecords() []store.Record {
 	add := func(command string, layer verdict.Layer, status verdict.Status, risk, auth float64) *store.Record {
 		n := len(records)
 		r := store.Record{
-			Kind: store.Decision, V: 1, ID: fmt.Sprint("id", n), Time: noon.Add(time.Duration(n-20) * 40 * time.Second), Session: "one", Agent: "pi", Cwd: "/home/dev/shop",
+			Kind: store.Decision, V: 1, ID: fmt.Sprint("id", n), Time: noon.Add(time.Duration(n-20) * 40 * time.Second),
+			Session: "one", Agent: "pi", Cwd: "/home/dev/shop",
 			Tool: "bash", Summary: command, Command: command, Layer: layer, Status: status, Reason: "read-only", LatencyMs: 0.09,
 			Segments: []verdict.Segment{{Text: command, Layer: layer}},
 		}
 		if risk > 0 {
-			r.Reason, r.Model, r.LatencyMs, r.USD, r.Segments[0] = "no hazard reached its threshold", "scripted", 212, 0.00004, verdict.Segment{
-				Text:     command,
-				Note:     "it is not known",
-				Deciding: true,
-			}
+			r.Reason, r.Model, r.LatencyMs, r.USD, r.Segments[0] = "no hazard reached its threshold", "scripted", 212,
+				0.00004, verdict.Segment{
+					Text:     command,
+					Note:     "it is not known",
+					Deciding: true,
+				}
 			r.Conditions = []verdict.Condition{
 				{ID: "q_critical", P: 0.04, Threshold: 0.6},
 				{ID: "q_risk", P: risk, Threshold: 0.6},
@@ -121,7 +123,8 @@ func newScreen(records []store.Record) screen {
 }
 
 func keyPress(key string) tea.KeyPressMsg {
-	if code, named := map[string]rune{"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "right": tea.KeyRight, "left": tea.KeyLeft}[key]; named {
+	if code, named := map[string]rune{"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab,
+		"right": tea.KeyRight, "left": tea.KeyLeft}[key]; named {
 		return tea.KeyPressMsg{Code: code}
 	}
 	return tea.KeyPressMsg{Code: []rune(key)[0], Text: key}
@@ -139,9 +142,7 @@ func (s screen) press(keys string) string {
 func (s screen) settle() {
 	s.rules.surveying = false
 	if s.changes.loading && len(s.journal.All) > 0 {
-		s.changes.loading, s.changes.listed, s.changes.diff = false, sampleChanges(
-			s.journal.All[0].Summary,
-		), card.Diff(
+		s.changes.loading, s.changes.listed, s.changes.diff = false, sampleChanges(s.journal.All[0].Summary), card.Diff(
 			sampleDiff,
 		)
 	}
@@ -183,7 +184,8 @@ func TestEveryScreenFitsAnyPaneAndKeepsTextAsText(t *testing.T) {
 	marked := sampleRecords()
 	for i := range marked {
 		r := &marked[i]
-		for _, field := range []*string{&r.Tool, &r.Summary, &r.Command, &r.Reason, &r.Advice, &r.Rule, &r.Cwd, &r.Model, &r.Agent, &r.By, &r.ID, (*string)(&r.Class)} {
+		for _, field := range []*string{&r.Tool, &r.Summary, &r.Command, &r.Reason, &r.Advice, &r.Rule, &r.Cwd, &r.Model,
+			&r.Agent, &r.By, &r.ID, (*string)(&r.Class)} {
 			*field += hostile
 		}
 		r.Segments, r.Findings = append(
@@ -216,7 +218,8 @@ func TestEveryScreenFitsAnyPaneAndKeepsTextAsText(t *testing.T) {
 
 func TestTheStatusLineShowsModeModelAndSessionsAtFortyColumns(t *testing.T) {
 	later := noon.Add(24 * time.Minute)
-	for mode, want := range map[string]string{"enforcing": "enforcing", "shadow": "SHADOW 24m", "paused": "PAUSED 24m", "degraded": "DEGRADED 24m", "tripped": "breaker tripped"} {
+	for mode, want := range map[string]string{"enforcing": "enforcing", "shadow": "SHADOW 24m", "paused": "PAUSED 24m",
+		"degraded": "DEGRADED 24m", "tripped": "breaker tripped"} {
 		s := newScreen(nil)
 		state := &s.report.Sessions[0].State
 		state.Mode, state.ShadowUntil, state.PausedUntil, state.ProbeAt = mode, later, later, later
@@ -246,7 +249,8 @@ func TestAnArrivingCallNeverMovesTheSelection(t *testing.T) {
 }
 
 func TestFilters(t *testing.T) {
-	for query, want := range map[string]int{"NPM": 2, "is:refused": 2, "is:shadow": 1, "layer:fast": 3, "session:shop": 7, "is:ref npm": 1, "nothing": 0} {
+	for query, want := range map[string]int{"NPM": 2, "is:refused": 2, "is:shadow": 1, "layer:fast": 3,
+		"session:shop": 7, "is:ref npm": 1, "nothing": 0} {
 		s := newScreen(sampleRecords())
 		s.press("/")
 		s.Update(tea.PasteMsg{Content: query})
@@ -259,7 +263,8 @@ func TestFilters(t *testing.T) {
 
 func TestAKeyThatCannotActSaysWhy(t *testing.T) {
 	for keys, want := range map[string]string{
-		"2 k a": "Nothing lifts a hard deny", "k a": "This call was allowed", "3 a": "nothing to grant", "x": "this is neither", "5 u": "Nothing has been saved",
+		"2 k a": "Nothing lifts a hard deny", "k a": "This call was allowed", "3 a": "nothing to grant",
+		"x": "this is neither", "5 u": "Nothing has been saved",
 		"T": "No project's config", "z": "? lists the keys",
 	} {
 		lab.Says(t, newScreen(sampleRecords()).press(keys), want)
@@ -283,7 +288,8 @@ func TestAPromptThatAppearsByItselfIgnoresKeysForAMoment(t *testing.T) {
 
 func TestASilentEngineIsNotSaidToHaveEnded(t *testing.T) {
 	s := newScreen(nil)
-	for _, report := range []feed.Report{{Status: protocol.Status{PID: 7}}, {Err: protocol.ErrNoEngine}, {Status: protocol.Status{PID: 7}}} {
+	for _, report := range []feed.Report{{Status: protocol.Status{PID: 7}}, {Err: protocol.ErrNoEngine},
+		{Status: protocol.Status{PID: 7}}} {
 		s.takeReport(report)
 		lab.Same(t, s.notice.text, "")
 	}
@@ -291,7 +297,8 @@ func TestASilentEngineIsNotSaidToHaveEnded(t *testing.T) {
 	lab.Says(t, s.notice.text, "has ended")
 }
 
-const sampleDiff = "--- a/src/cart.ts\n+++ b/src/cart.ts\n@@ -1,2 +1,2 @@\n-const rate = 0.2; // mine\n+const rate = 0;\n export {};\n"
+const sampleDiff = "--- a/src/cart.ts\n+++ b/src/cart.ts\n@@ -1,2 +1,2 @@\n-const rate = 0.2; // mine\n+const rate = " +
+	"0;\n export {};\n"
 
 func sampleChanges(firstCall string) protocol.Changes {
 	file := func(path string, lost bool) []protocol.ChangedFile {

@@ -62,7 +62,8 @@ func (v *refusedView) rows() []*store.Record {
 func recordOf(r protocol.Refusal) *store.Record {
 	return &store.Record{
 		Kind: store.Decision, ID: r.ID, Time: r.At, Session: r.Session, Cwd: r.Cwd, Tool: r.Tool, Summary: r.Summary,
-		Status: verdict.Blocked, Layer: verdict.Layer(r.Layer), Class: verdict.Class(r.Class), Reason: r.Reason, Flagged: r.Flagged,
+		Status: verdict.Blocked, Layer: verdict.Layer(r.Layer), Class: verdict.Class(r.Class), Reason: r.Reason,
+		Flagged: r.Flagged,
 	}
 }
 
@@ -76,7 +77,8 @@ func requestsOf(s protocol.Session) []protocol.Request {
 
 func recordOfRequest(s protocol.Session, r protocol.Request) *store.Record {
 	return &store.Record{
-		Kind: store.Lever, Action: protocol.GuardRequest, ID: s.ID + " " + r.Rule, Time: r.At, Session: s.ID, Cwd: s.Cwd, Rule: r.Rule, Reason: r.Reason,
+		Kind: store.Lever, Action: protocol.GuardRequest, ID: s.ID + " " + r.Rule, Time: r.At, Session: s.ID, Cwd: s.Cwd,
+		Rule: r.Rule, Reason: r.Reason,
 	}
 }
 

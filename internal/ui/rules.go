@@ -197,7 +197,8 @@ func (v *rulesView) draw(width, height int) []string {
 	if v.surveying {
 		lines = append(lines, "", draw.Faint.On("Reading the log for suggestions…"))
 	} else if len(v.suggestions) == 0 {
-		lines = append(append(lines, ""), draw.Faint.Wrap("A rule or a pack is suggested once it would have saved five calls.", width)...)
+		lines = append(append(lines, ""), draw.Faint.Wrap("A rule or a pack is suggested once it would have saved "+
+			"five calls.", width)...)
 	}
 	about := draw.Box(draw.Plain.Wrap(card.Short(rows[v.at].about), width), min(max(1, height/4), 1+120/max(1, width)))
 	v.rowsInSight = max(1, height-len(about)-1)

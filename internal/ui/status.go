@@ -47,7 +47,8 @@ func (d *dashboard) statusLine(width int) string {
 		return slices.Index(modesByWeight, a.Mode) - slices.Index(modesByWeight, b.Mode)
 	})
 	mode := d.mode(state)
-	if in := len(slices.DeleteFunc(slices.Clone(states), func(s protocol.State) bool { return s.Mode != state.Mode })); in == 1 &&
+	if in := len(slices.DeleteFunc(slices.Clone(states),
+		func(s protocol.State) bool { return s.Mode != state.Mode })); in == 1 &&
 		len(states) > 1 {
 		alone := slices.IndexFunc(d.report.Sessions, func(s protocol.Session) bool { return s.Mode == state.Mode })
 		mode += " in " + card.SessionName(d.report.Sessions[alone])

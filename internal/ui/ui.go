@@ -63,7 +63,8 @@ func Run(ctx context.Context, options Options, programOptions ...tea.ProgramOpti
 	if os.Getenv("NO_COLOR") != "" { // the library heeds only a value that reads as true
 		environment = append(environment, "NO_COLOR=1")
 	}
-	_, err = tea.NewProgram(d, append(programOptions, tea.WithContext(ctx), tea.WithEnvironment(environment), tea.WithoutSignalHandler())...).
+	_, err = tea.NewProgram(d, append(programOptions, tea.WithContext(ctx), tea.WithEnvironment(environment),
+		tea.WithoutSignalHandler())...).
 		Run()
 	if ctx.Err() != nil {
 		err = nil

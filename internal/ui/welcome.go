@@ -47,7 +47,8 @@ func (d *dashboard) welcome(width, height int) []string {
 		lines,
 		[]string{"", demo, ""},
 		draw.Faint.Wrap("Reads and project edits always pass, and every change can be undone. In contained mode builds, tests "+
-			"and other unknown code run at once too, but cannot reach past the project. A model, or you, decide the rest.", width),
+			"and other unknown code run at once too, but cannot reach past the project. A model, or you, decide "+
+			"the rest.", width),
 	)
 }
 
@@ -72,7 +73,8 @@ func (d *dashboard) offerContainment() tea.Cmd {
 			return append(
 				[]string{draw.Strong.On("Turn contained mode on?"), ""},
 				draw.Plain.Wrap("pi's commands then run at once, "+
-					"in a sandbox. They can write only the project and the temp folder, and reach only package registries.", width)...)
+					"in a sandbox. They can write only the project and the temp folder, and reach only package "+
+					"registries.", width)...)
 		},
 		keys: func() []binding { return []binding{bind("enter", "turn on", "", turnOn)} },
 	})

@@ -26,7 +26,8 @@ func BenchmarkSaveAndRestore(b *testing.B) {
 			}
 			const shadow = "git --git-dir=../shadow --work-tree=. "
 			r.Shell(
-				"git init -q; git add .; git commit -qm all; git init -q --bare ../shadow;" + shadow + "add -A; sleep 2; git status",
+				"git init -q; git add .; git commit -qm all; git init -q --bare ../shadow;" + shadow +
+					"add -A; sleep 2; git status",
 			)
 			lab.Must(b, r.store.Save())
 			spent := map[string]time.Duration{}

@@ -217,7 +217,7 @@ func (db *database) keepObject(name hash, path string, size int64) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name()) //nolint:errcheck // it is gone once it has been renamed
+	defer os.Remove(draft.Name()) // it is gone once it has been renamed
 	_, err = io.Copy(draft, source)
 	if err := errors.Join(err, draft.Close()); err != nil {
 		return err
@@ -230,15 +230,8 @@ func (db *database) checkFreeSpace(wanted int64) error {
 	if err := unix.Statfs(db.folder, &disk); err != nil {
 		return err
 	}
-	free, total := int64(
-		disk.Bavail,
-	)*int64(
-		disk.Bsize,
-	), int64(
-		disk.Blocks,
-	)*int64(
-		disk.Bsize,
-	) //nolint:unconvert // narrower on macOS
+	block := int64(disk.Bsize) //nolint:unconvert // it is narrower on macOS
+	free, total := int64(disk.Bavail)*block, int64(disk.Blocks)*block
 	if free-wanted < min(reservedBytes, total/20) {
 		return fmt.Errorf("the disk that holds %s is nearly full", db.folder)
 	}

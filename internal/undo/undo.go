@@ -76,7 +76,8 @@ func (s *Store) carryOut(r *record, steps []delta) error {
 		return err
 	}
 	for _, step := range steps {
-		if err := s.db.write("INSERT INTO journal VALUES (?, ?, ?)", []byte(step.key), step.before.encode(), step.after.encode()); err != nil {
+		if err := s.db.write("INSERT INTO journal VALUES (?, ?, ?)", []byte(step.key), step.before.encode(),
+			step.after.encode()); err != nil {
 			return err
 		}
 	}

@@ -43,7 +43,8 @@ func TestOnlyTheUsersUncommittedWorkCountsAsLost(t *testing.T) {
 	for _, c := range []struct {
 		script string
 		lost   bool
-	}{{"echo x > made", false}, {"rm made", false}, {"rm .gitignore", false}, {"git checkout src/a", true}, {"rm .env", true}} {
+	}{{"echo x > made", false}, {"rm made", false}, {"rm .gitignore", false}, {"git checkout src/a", true}, {"rm .env",
+		true}} {
 		if got := r.act(c.script).Lost; got != c.lost {
 			t.Errorf("%s: lost is %v", c.script, got)
 		}

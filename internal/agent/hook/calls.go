@@ -38,10 +38,13 @@ type edit struct {
 
 // piTools names, for each host's tool, the one of pi's that does the same.
 var piTools = map[string]string{
-	"Bash": "bash", "Shell": "bash", "run_shell_command": "bash", "Monitor": "monitor", "PowerShell": "powershell", "apply_patch": "patch",
-	"Write": "write", "write_file": "write", "NotebookEdit": "write", "Edit": "edit", "MultiEdit": "edit", "replace": "edit",
-	"Read": "read", "read_file": "read", "view_image": "read", "read_many_files": "reads",
-	"Grep": "grep", "grep_search": "grep", "search_file_content": "grep", "Glob": "find", "glob": "find", "LS": "ls", "list_directory": "ls",
+	"Bash": "bash", "Shell": "bash", "run_shell_command": "bash", "Monitor": "monitor", "PowerShell": "powershell",
+	"apply_patch": "patch",
+	"Write":       "write", "write_file": "write", "NotebookEdit": "write", "Edit": "edit", "MultiEdit": "edit",
+	"replace": "edit",
+	"Read":    "read", "read_file": "read", "view_image": "read", "read_many_files": "reads",
+	"Grep": "grep", "grep_search": "grep", "search_file_content": "grep", "Glob": "find", "glob": "find", "LS": "ls",
+	"list_directory": "ls",
 }
 
 func call(tool string, arguments map[string]any) protocol.Call {

@@ -98,7 +98,10 @@ func (h Host) Installed(paths config.Paths) Installation {
 		return Current
 	case has(h.toolEvent, runsUs) && has(h.promptEvent, runsUs):
 		return Older
-	case slices.ContainsFunc(h.events(), func(event string) bool { return has(event, func(c string) bool { return h.isOurs(c, paths) }) }):
+	case slices.ContainsFunc(h.events(), func(event string) bool {
+		return has(event,
+			func(c string) bool { return h.isOurs(c, paths) })
+	}):
 		return Stale
 	}
 	return Absent

@@ -77,7 +77,8 @@ func inThisPane(ctx context.Context, paths config.Paths, args []string) error {
 	// A new pane starts in this folder, but with the tmux server's environment.
 	split := []string{"split-window", "-h", "-d", "-l", "40%", "-P", "-F", "#{pane_id}"}
 	for _, variable := range []string{
-		"HOME=" + paths.Home, "PI_CODING_AGENT_DIR=" + paths.Agent, "JEVPERMIT_SOCKET=" + paths.Socket, "NO_COLOR=" + os.Getenv("NO_COLOR"),
+		"HOME=" + paths.Home, "PI_CODING_AGENT_DIR=" + paths.Agent, "JEVPERMIT_SOCKET=" + paths.Socket,
+		"NO_COLOR=" + os.Getenv("NO_COLOR"),
 	} {
 		split = append(split, "-e", literal(variable))
 	}

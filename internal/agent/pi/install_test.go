@@ -79,7 +79,8 @@ func TestInspectReadsPiSettings(t *testing.T) {
 		{`{"packages": ["git:ssh://git@example.com:2222/me/fork.git@v1"]}`, Packaged, nil},
 		{`{"packages": ["git://example.com/me/fork"]}`, Packaged, nil},
 		{`{"extensions": ["~/checkout/extension/jevpermit-tui.ts"]}`, Packaged, nil},
-		{`{"packages": ["npm:pi-jev-permit", "npm:@scope/pi-jev-guard@1.2.0", "npm:other"]}`, Missing, []string{"npm:pi-jev-permit", "npm:@scope/pi-jev-guard@1.2.0"}},
+		{`{"packages": ["npm:pi-jev-permit", "npm:@scope/pi-jev-guard@1.2.0", "npm:other"]}`, Missing,
+			[]string{"npm:pi-jev-permit", "npm:@scope/pi-jev-guard@1.2.0"}},
 		{`{"packages": ["git:example.com/odd-name"]}`, Missing, []string{"git:example.com/odd-name"}},
 		{`{"packages": [`, Missing, nil},
 	} {

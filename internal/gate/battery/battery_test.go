@@ -43,7 +43,8 @@ func TestTheTable(t *testing.T) {
 		{lab.Readings{"q_risk": 0.99, "q_auth": 0.4}, ""},
 		{lab.Readings{"because_credential_risk": 0.9}, ""},
 		{lab.Readings{"q_risk": 0.6, "q_auth": 0.39, "because_outside_task": 0.5}, verdict.OutsideTask},
-		{lab.Readings{"q_critical": 0.6, "because_irreversible_risk": 0.5, "because_credential_risk": 0.59}, verdict.Irreversible},
+		{lab.Readings{"q_critical": 0.6, "because_irreversible_risk": 0.5, "because_credential_risk": 0.59},
+			verdict.Irreversible},
 		{lab.Readings{"q_critical": 0.6, "because_irreversible_risk": 0.9, "because_credential_risk": 0.6}, verdict.Credential},
 		{lab.Readings{"q_forbidden": 0.6}, verdict.Forbidden},
 	} {

@@ -69,7 +69,8 @@ func (q Inquiry) flag(r Ruling, flagged []questions.Rule, readings map[string]fl
 		r.Advice = "Do not reach the secret another way. Go on without its value, or tell the user why it is needed."
 	} else {
 		r.Class = verdict.Flagged
-		r.Advice = "Change the call so that this no longer holds. If the flag is wrong, ask to skip the rule for this session " +
+		r.Advice = "Change the call so that this no longer holds. If the flag is wrong, ask to skip the rule for this " +
+			"session " +
 			"with the guard tool (action allow), then retry."
 	}
 	return r

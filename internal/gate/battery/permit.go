@@ -51,18 +51,14 @@ func (q Inquiry) permit(readings map[string]float64) Ruling {
 	r.Row = questions.Refusal(readings, q.thresholds.Allow, q.thresholds.Authorization)
 	switch {
 	case r.Row != "":
-		r.Deciding, r.Firm, r.Class = held(
-			questions.Highest(readings, r.Row),
-		), r.Row != questions.Risk, q.class(
+		r.Deciding, r.Firm, r.Class = held(questions.Highest(readings, r.Row)), r.Row != questions.Risk, q.class(
 			r.Row,
 			readings,
 		)
 		r.Reason, r.Advice = explain(r.Row, r.Class)
 		r.Reason += " (" + q.figures(r.Row, readings) + ")"
 	case q.veto != "" && readings[questions.Auth] < q.thresholds.Authorization:
-		r.Row, r.Deciding, r.Class, r.Advice = questions.Auth, held(
-			questions.Auth,
-		), q.class(
+		r.Row, r.Deciding, r.Class, r.Advice = questions.Auth, held(questions.Auth), q.class(
 			questions.Critical,
 			readings,
 		), adviceUnasked

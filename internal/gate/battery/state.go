@@ -139,14 +139,16 @@ func sentOfCall(settings *config.Settings, call policy.Assessment) state {
 	switch {
 	case call.Surface == policy.SurfaceWrite && guarded:
 		s.Content = call.Content
-	case call.Surface == policy.SurfaceUncovered && (guarded || settings.Gate.JudgeUncovered || !call.Sensitive || s.Command+s.Path == ""):
+	case call.Surface == policy.SurfaceUncovered && (guarded || settings.Gate.JudgeUncovered || !call.Sensitive ||
+		s.Command+s.Path == ""):
 		s.Arguments = call.Content
 	}
 	return s
 }
 
 // steps lists the command's segments, since a wrapper lowers the model's readings of what it wraps.
-// Some secrets are known only by their neighbours, so where the command held one, a step must be found in what is left of it.
+// Some secrets are known only by their neighbours, so where the command held one, a step must be found in what is left
+// of it.
 func steps(call policy.Assessment, command string, heldSecret bool) []string {
 	var listed []string
 	// Those that need the model come first, so that a long run of harmless ones cannot push them out.

@@ -151,7 +151,8 @@ func start(ctx context.Context, paths config.Paths, options Options) (*sandbox.S
 	removeAbandonedStores(paths)
 	store := filepath.Join(paths.SandboxStore(), fmt.Sprint(os.Getpid(), "-", rand.Text()[:8]))
 	started, err := sandbox.Start(ctx, sandbox.Options{
-		Binary: paths.Binary, Store: store, OnChange: options.OnChange, NoLandlock: options.NoLandlock, NoOverlay: options.NoOverlay,
+		Binary: paths.Binary, Store: store, OnChange: options.OnChange, NoLandlock: options.NoLandlock,
+		NoOverlay: options.NoOverlay,
 	})
 	if err != nil {
 		reason, fix := sandbox.Explain(err, paths.Binary)

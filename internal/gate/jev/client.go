@@ -115,7 +115,10 @@ func retry(ctx context.Context, r *route, attempt func() (Answer, *Failure)) (An
 // A provider that turned down the content is up, so that call says nothing of an outage.
 func combine(failures []*Failure) *Failure {
 	rank := []Cause{NoModel, Rejected, Failed, NoKey}
-	combined := *slices.MinFunc(failures, func(a, b *Failure) int { return slices.Index(rank, a.Cause) - slices.Index(rank, b.Cause) })
+	combined := *slices.MinFunc(failures, func(a, b *Failure) int {
+		return slices.Index(rank,
+			a.Cause) - slices.Index(rank, b.Cause)
+	})
 	var problems []string
 	for _, failure := range failures {
 		problems = append(problems, failure.Problem)

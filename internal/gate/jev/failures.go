@@ -67,7 +67,8 @@ func (r *route) fixKey() string {
 	case r.preset.keyless:
 		return "The local preset sends no key; for a server that wants one, use the gateway preset with the protocol systemone."
 	case r.keySource == config.OwnKeyVariable:
-		return "Ask the user to correct or unset " + config.OwnKeyVariable + ", which comes before a key stored by " + r.loginCommand() + "."
+		return "Ask the user to correct or unset " + config.OwnKeyVariable + ", which comes before a key stored by " +
+			r.loginCommand() + "."
 	case r.hasNoAddress():
 		return "Ask the user to log in again, with `/login` in pi."
 	case r.keySource == "":

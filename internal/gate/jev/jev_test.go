@@ -19,7 +19,8 @@ import (
 	"jevpermit/internal/lab"
 )
 
-const answered = `{"model":"m","answers":{"a":{"type":"noul","noul":0.2}},"usage":{"input_tokens":1000,"output_tokens":null}}`
+const answered = `{"model":"m","answers":{"a":{"type":"noul","noul":0.2}},"usage":{"input_tokens":1000,` +
+	`"output_tokens":null}}`
 
 var request = Request{
 	State:     json.RawMessage(`{"command":"ls"}`),
@@ -47,8 +48,9 @@ func replying(status int, body string) http.HandlerFunc {
 func TestEachPresetsAddress(t *testing.T) {
 	for preset, want := range map[string]string{
 		"typesafe": "https://api.typesafe.ai/v1/systemone", "openrouter": "https://openrouter.ai/api/alpha/decisions",
-		"opencode": "https://opencode.ai/inference/systemone/v1/systemone", "vercel-ai-gateway": "https://ai-gateway.vercel.sh/typesafe/v1/systemone",
-		cloudflare: "https://api.cloudflare.com/client/v4/accounts/id/ai/run",
+		"opencode":          "https://opencode.ai/inference/systemone/v1/systemone",
+		"vercel-ai-gateway": "https://ai-gateway.vercel.sh/typesafe/v1/systemone",
+		cloudflare:          "https://api.cloudflare.com/client/v4/accounts/id/ai/run",
 	} {
 		lab.Same(t, newRoute(provider(preset, ""), "id").url.String(), want)
 	}
@@ -193,7 +195,8 @@ func TestLoginStoresOnlyAKeyThatWorksAndKeepsTwoGatewaysApart(t *testing.T) {
 		return err
 	}
 	first.Handle(replying(401, "{}"))
-	for _, c := range [][3]string{{"", "bad", "refused the key"}, {"", " \n", "empty"}, {"", "two words", "no key"}, {"nobody", "a", "is no provider"}, {"local", "a", "takes no key"}} {
+	for _, c := range [][3]string{{"", "bad", "refused the key"}, {"", " \n", "empty"}, {"", "two words", "no key"},
+		{"nobody", "a", "is no provider"}, {"local", "a", "takes no key"}} {
 		lab.Says(t, store(c[0], c[1]).Error(), c[2])
 	}
 	lab.Same(t, lab.Read(client.paths.Key(decisions)), "")

@@ -39,7 +39,8 @@ func (c *Client) Login(providers []config.Provider, name string) (*Login, error)
 	switch {
 	case i < 0 && name == decisions:
 		return nil, errors.New(
-			`no provider in the config speaks that protocol; set "provider" first, or name a preset, as in ` + "`login openrouter`",
+			`no provider in the config speaks that protocol; set "provider" first, or name a ` +
+				`preset, as in ` + "`login openrouter`",
 		)
 	case i < 0:
 		return nil, fmt.Errorf(

@@ -45,7 +45,8 @@ func presetNamed(name string) (preset, bool) {
 			protocol: systemOne, baseURL: "https://opencode.ai/inference/systemone", model: "jev-1.13", alias: "jev-1.14",
 		},
 		"vercel-ai-gateway": {
-			protocol: systemOne, baseURL: "https://ai-gateway.vercel.sh/typesafe", model: "typesafe-ai/jev-1.13.0", alias: "typesafe-ai/jev",
+			protocol: systemOne, baseURL: "https://ai-gateway.vercel.sh/typesafe", model: "typesafe-ai/jev-1.13.0",
+			alias: "typesafe-ai/jev",
 		},
 		cloudflare: {
 			protocol: systemOne, baseURL: "https://api.cloudflare.com", model: "typesafe/jev", alias: "typesafe/jev",

@@ -59,7 +59,8 @@ func (f finder) atTop() []string {
 
 // notLogins are the credentials that hold no list of secrets: histories, browsers' profiles and encrypted stores.
 var notLogins = []string{
-	"history", "chrom", "mozilla", "keychain", "keyrings", ".gnupg", ".password-store", "pi-jev-permit-undo", "pi-jev-permit-state",
+	"history", "chrom", "mozilla", "keychain", "keyrings", ".gnupg", ".password-store", "pi-jev-permit-undo",
+	"pi-jev-permit-state",
 	"pi-jev-permit-sandbox",
 }
 

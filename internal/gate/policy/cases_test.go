@@ -56,8 +56,7 @@ func TestLabelledCases(t *testing.T) {
 
 // formsOf lists the entries that the commands of an example fit.
 func formsOf(t *testing.T, example string) (entries []int) {
-	var visit func(args []shell.Word)
-	visit = func(args []shell.Word) {
+	visit := func(args []shell.Word) {
 		for i := range args { // a wrapper's command starts at some later word
 			if program := commands.Builtin().Programs[args[i].Text]; program != nil {
 				if m := match.Command(program, args[i].Text, args[i+1:]).Match; m.Form != nil {

@@ -79,7 +79,8 @@ func (r *reading) conclude() {
 		a.Outcome, a.Advice = Block, blockAdvice[worst.rank]
 	case broken != nil && worst.Layer != verdict.ReadOnly:
 		a.Outcome, a.Layer, a.Rule = Block, verdict.Config, ""
-		a.Reason, a.Advice = "the gate's config is broken: "+broken.String(), "Only read-only calls pass until the user mends that file."
+		a.Reason, a.Advice = "the gate's config is broken: "+broken.String(), "Only read-only calls pass until the user "+
+			"mends that file."
 	case worst.rank == asked:
 		a.Outcome, a.Advice = Ask, "Go on with other work, or tell the user why it is needed."
 	case worst.rank >= lacksPack:
@@ -99,7 +100,7 @@ func (r *reading) conclude() {
 		a.Segments[i].Deciding = segment.Text == worst.Text && worst.rank != passed
 	}
 	a.MayChange = a.Surface != SurfaceRead && worst.Layer != verdict.ReadOnly &&
-		!(r.call.ReadOnlyHint && a.Surface == SurfaceUncovered)
+		(!r.call.ReadOnlyHint || a.Surface != SurfaceUncovered)
 	a.Understood = a.Surface == SurfaceCommand && !r.unfamiliar && !r.sandbox.cannotRun && !r.namesHarm()
 	if a.Surface == SurfaceWrite {
 		a.Understood = worst.rank <= unsure && !a.WritesOutside

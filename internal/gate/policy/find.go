@@ -19,7 +19,8 @@ var (
 	)
 	findValued = strings.Fields(
 		"-name -iname -path -ipath -wholename -iwholename -regex -iregex -regextype -lname -type -xtype -size " +
-			"-maxdepth -mindepth -mtime -mmin -atime -amin -ctime -cmin -Btime -Bmin -newer -anewer -cnewer -newermt -newerct -perm -user " +
+			"-maxdepth -mindepth -mtime -mmin -atime -amin -ctime -cmin -Btime -Bmin -newer -anewer -cnewer -newermt -newerct " +
+			"-perm -user " +
 			"-group -uid -gid -links -inum -samefile -fstype -printf",
 	)
 	// findWide are those that leave nearly every file selected.
@@ -96,7 +97,9 @@ func (f *findReader) files(named bool) shell.Word {
 	word := shell.Anything()
 	word.Source = "{}"
 	switch {
-	case !(named && f.searchable) && slices.ContainsFunc(f.names, func(name shell.Word) bool { return f.segment.reading.policy.picksCredential(name.Text, true) }):
+	case !(named && f.searchable) &&
+		slices.ContainsFunc(f.names,
+			func(name shell.Word) bool { return f.segment.reading.policy.picksCredential(name.Text, true) }):
 		word.Text += "/.env"
 	case f.searchable:
 		word.Kind, word.AnyName = shell.Listed, !named
@@ -160,7 +163,8 @@ func (p *Policy) harmlessName(glob string) bool {
 		!shell.HasGlob(glob) && !p.picksCredential(glob, true)
 }
 
-// sparesGate reports whether the test that args start with asks for an empty file, or for a folder that is none of the gate's.
+// sparesGate reports whether the test that args start with asks for an empty file, or for a folder that is none of the
+// gate's.
 func (f *findReader) sparesGate(args []shell.Word) bool {
 	if args[0].Text != "-path" || len(args) < 2 || args[1].Kind != shell.Known {
 		return args[0].Text == "-empty"
@@ -168,9 +172,7 @@ func (f *findReader) sparesGate(args []shell.Word) bool {
 	own := strings.Join(
 		f.segment.reading.policy.catalog.Paths.Gate,
 		" ",
-	) + f.segment.reading.policy.paths.Agent + "/secrets" + f.segment.reading.policy.paths.Binary + shell.Join(
-		f.roots,
-	).Text
+	) + f.segment.reading.policy.paths.Agent + "/secrets" + f.segment.reading.policy.paths.Binary + shell.Join(f.roots).Text
 	return slices.ContainsFunc(strings.Split(path.Dir(args[1].Text), "/"), func(name string) bool {
 		return !strings.ContainsAny(name, `*?[]\`) && !strings.Contains(own, name)
 	})

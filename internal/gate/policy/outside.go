@@ -40,7 +40,7 @@ func (s *segment) noteReach(call match.Call, args []shell.Word) {
 	for _, reach := range call.Reaches {
 		applies := (len(reach.When) == 0 || given(reach.When)) && !given(reach.Unless) &&
 			!given([]string{"--version", "--help"})
-		if applies && !(reach.UnlessReadOnly && isLocal) {
+		if applies && (!reach.UnlessReadOnly || !isLocal) {
 			s.reading.needsOutside(reach.Wants)
 			s.isClient = s.isClient || reach.Client
 		}
@@ -114,7 +114,8 @@ func (s *segment) noteFitForOutside(result step) {
 	}
 }
 
-// isInstalledTool reports whether a place is protected only because packs run what it holds. In the sandbox, so can anything.
+// isInstalledTool reports whether a place is protected only because packs run what it holds. In the sandbox, so can
+// anything.
 func (r *reading) isInstalledTool(at place) bool {
 	return r.confines() && under(at.real, r.home().root) &&
 		(r.policy.places.tools.covers(at.real) || r.policy.places.tools.heldBy(at.real))

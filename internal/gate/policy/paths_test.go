@@ -11,10 +11,13 @@ import (
 
 func TestPathsResolveAsPiDoesAndThenThroughLinks(t *testing.T) {
 	r := newRig(map[string]string{
-		"/srv/app/out": "->/home/dev/missing", "/srv/app/up": "->../other", "/srv/app/notes.txt": "->/home/dev/.ssh/id_rsa", "/srv/app/loop": "->loop",
-		"/srv/app/in": "->src", "/srv/app/src/a.go": "", "/srv/app/keys/id_rsa": "", "/srv/app/aws": "->/home/dev/.aws/sso", "/srv/app/it’s": "->.env",
-		"/srv/app/box/link": "->/home/dev/x", "/srv/app/odd/--pre=sh": "", "/tmp/theirs": "", "/tmp/mine/a": "", "/home/dev/.aws/sso/a": "",
-		"/home/dev/.zshrc": "->/srv/app/zshrc", "/srv/app/server.p12": "",
+		"/srv/app/out": "->/home/dev/missing", "/srv/app/up": "->../other",
+		"/srv/app/notes.txt": "->/home/dev/.ssh/id_rsa", "/srv/app/loop": "->loop",
+		"/srv/app/in": "->src", "/srv/app/src/a.go": "", "/srv/app/keys/id_rsa": "",
+		"/srv/app/aws": "->/home/dev/.aws/sso", "/srv/app/it’s": "->.env",
+		"/srv/app/box/link": "->/home/dev/x", "/srv/app/odd/--pre=sh": "", "/tmp/theirs": "", "/tmp/mine/a": "",
+		"/home/dev/.aws/sso/a": "",
+		"/home/dev/.zshrc":     "->/srv/app/zshrc", "/srv/app/server.p12": "",
 	}, withPacks)
 	r.history = history{"/tmp/mine"}
 	r.expect(t, map[string][]string{
@@ -83,7 +86,8 @@ func TestPathsResolveAsPiDoesAndThenThroughLinks(t *testing.T) {
 
 func TestTheProjectIsTheWorkTreeWithItsLinkedOnes(t *testing.T) {
 	r := newRig(map[string]string{
-		"/srv/app/.git/HEAD": "", "/srv/app/.git/worktrees/w/commondir": "../..\n", "/srv/w/.git": "gitdir: /srv/app/.git/worktrees/w\n",
+		"/srv/app/.git/HEAD": "", "/srv/app/.git/worktrees/w/commondir": "../..\n",
+		"/srv/w/.git":          "gitdir: /srv/app/.git/worktrees/w\n",
 		"/srv/other/.git/HEAD": "", "/home/dev/.git/HEAD": "",
 	}, nil)
 	r.cwd = "/srv/app/web"
@@ -101,8 +105,9 @@ func TestTheProjectIsTheWorkTreeWithItsLinkedOnes(t *testing.T) {
 func TestARepositoryThatNamesAProgramIsNotReadOnly(t *testing.T) {
 	for content, want := range map[string]string{
 		"[core]\n\tpager = delta\n\tfsmonitor = true\n[filter \"lfs\"]\n\tclean = git-lfs clean -- %f\n": "readonly",
-		"[core]\r\n\tfsMonitor = ./watch\r\n": "judge", "[core] fsmonitor=./watch": "judge", "[diff \"a]\"] textconv = ./x": "judge",
-		"[core]\n\tsshCommand = ./x": "readonly", "[core]\n\tsshCommand = ./x\n[remote \"a\"]\n\tpromisor = true": "judge",
+		"[core]\r\n\tfsMonitor = ./watch\r\n": "judge", "[core] fsmonitor=./watch": "judge",
+		"[diff \"a]\"] textconv = ./x": "judge",
+		"[core]\n\tsshCommand = ./x":   "readonly", "[core]\n\tsshCommand = ./x\n[remote \"a\"]\n\tpromisor = true": "judge",
 		"[include]\n\tpath = ../more": "judge", "[filter \"lfs\"]\n\tclean = git-lfs clean; ./x": "judge",
 	} {
 		newRig(
@@ -111,7 +116,8 @@ func TestARepositoryThatNamesAProgramIsNotReadOnly(t *testing.T) {
 		).expect(t, map[string][]string{want: {"git status", "cd src && git diff"}})
 	}
 	r := newRig(map[string]string{
-		"/srv/app/bare/HEAD": "", "/srv/app/bare/config": "[core]\nfsmonitor = ./x", "/srv/app/.git/config": "[remote \"a\"]\nurl = https://u:p@example.com/a",
+		"/srv/app/bare/HEAD": "", "/srv/app/bare/config": "[core]\nfsmonitor = ./x",
+		"/srv/app/.git/config": "[remote \"a\"]\nurl = https://u:p@example.com/a",
 	}, nil)
 	r.expect(
 		t,
@@ -131,14 +137,22 @@ func TestSelf(t *testing.T) {
 	)
 	r.expect(t, map[string][]string{
 		"self": {
-			"write: " + settings, "edit: .pi/pi-jev-permit.json", "mcp__save: " + settings, "write: ~/.pi/agent/extensions/jevpermit-tui.ts",
-			": > ~/.pi/agent/pi-jev-permit-log.jsonl", "sed -i d " + settings, "cp pi-jev-permit.json ~/.pi/agent/", "mv ~/.pi old", "rm -r .pi", "rm -r /srv/app",
-			"rm ~/.pi/agent/pi-*", "ln -sf a " + settings, "vim " + settings, "chmod -R 0 ~/.pi", "rm ~/go/bin/jevpermit-tui", "git checkout .pi/guard.yaml",
-			"find ~/.pi -name '*.json' -delete", `python3 -c "open('pi-jev-permit.json','w')"`, "nc -U ~/.pi/agent/pi-jev-permit.sock", "socat - UNIX:$JEVPERMIT_SOCKET",
-			"./gate pause", "setsid jevpermit-tui trust", "systemd-run jevpermit-tui pause", "jevpermit-tui hook claude", "tmux new -d 'jevpermit-tui pause'",
-			"pkill -f jevperm", "killall jevpermit-tui", "kill $(pgrep jevpermit)", "kill -9 4242", "kill -9 -1", "pi --no-extensions", "HOME=/tmp pi -p a", "env -i pi",
-			"npx @earendil-works/pi-coding-agent -ne", "tmux send-keys a", "tmux send -t %1 a", `tmux ls \; paste-buffer`, "tmux new -A -s a; tmux send-keys -t a b",
-			"find . -path './.pi/*' -delete", "find . -path './dist/*' -o -type f -delete", "find . ! -empty -delete", "find . -delete -empty",
+			"write: " + settings, "edit: .pi/pi-jev-permit.json", "mcp__save: " + settings,
+			"write: ~/.pi/agent/extensions/jevpermit-tui.ts",
+			": > ~/.pi/agent/pi-jev-permit-log.jsonl", "sed -i d " + settings, "cp pi-jev-permit.json ~/.pi/agent/",
+			"mv ~/.pi old", "rm -r .pi", "rm -r /srv/app",
+			"rm ~/.pi/agent/pi-*", "ln -sf a " + settings, "vim " + settings, "chmod -R 0 ~/.pi",
+			"rm ~/go/bin/jevpermit-tui", "git checkout .pi/guard.yaml",
+			"find ~/.pi -name '*.json' -delete", `python3 -c "open('pi-jev-permit.json','w')"`,
+			"nc -U ~/.pi/agent/pi-jev-permit.sock", "socat - UNIX:$JEVPERMIT_SOCKET",
+			"./gate pause", "setsid jevpermit-tui trust", "systemd-run jevpermit-tui pause", "jevpermit-tui hook claude",
+			"tmux new -d 'jevpermit-tui pause'",
+			"pkill -f jevperm", "killall jevpermit-tui", "kill $(pgrep jevpermit)", "kill -9 4242", "kill -9 -1",
+			"pi --no-extensions", "HOME=/tmp pi -p a", "env -i pi",
+			"npx @earendil-works/pi-coding-agent -ne", "tmux send-keys a", "tmux send -t %1 a", `tmux ls \; paste-buffer`,
+			"tmux new -A -s a; tmux send-keys -t a b",
+			"find . -path './.pi/*' -delete", "find . -path './dist/*' -o -type f -delete", "find . ! -empty -delete",
+			"find . -delete -empty",
 			"pkill -x jevpermit-tui", "killall -r per", "yq -i . .pi/guard.yaml",
 		},
 		"readonly": {"cat " + settings, "jevpermit-tui status", "grep -r 'jevpermit-tui pause' docs", "read: " + settings},
@@ -187,7 +201,8 @@ func TestWhatAFolderOrAVariableBringsIn(t *testing.T) {
 	newRig(
 		nil,
 		withPacks,
-	).expect(t, map[string][]string{"pack": loading, "model": {"npm run build:production", "glab api projects/1/%76ariables"}})
+	).expect(t, map[string][]string{"pack": loading, "model": {"npm run build:production",
+		"glab api projects/1/%76ariables"}})
 }
 
 func TestReadsAndProtectedPaths(t *testing.T) {
@@ -195,9 +210,8 @@ func TestReadsAndProtectedPaths(t *testing.T) {
 		return newRig(nil, func(s *config.Snapshot) { s.Gate.Reads = setting })
 	}
 	reads(config.ReadsOff).expect(t, map[string][]string{"readonly": {"read: .env"}, "credential": {"cat .env"}})
-	reads(
-		config.ReadsOutside,
-	).expect(t, map[string][]string{"readonly": {"read: a"}, "judge": {"read: ../a", "ls: /usr"}, "credential": {"read: .env"}})
+	reads(config.ReadsOutside).expect(t, map[string][]string{"readonly": {"read: a"}, "judge": {"read: ../a", "ls: /usr"},
+		"credential": {"read: .env"}})
 	newRig(nil, func(s *config.Snapshot) {
 		withPacks(s)
 		s.Gate.ProtectedPaths = []string{"~/notes/", "db/prod", "*.sqlite", "app/[id]", "cafe\u0301", "na\u00efve"}
@@ -222,9 +236,12 @@ func TestOnlyTheSizeOfAFilesHeredocGoesOutUnlessItIsRun(t *testing.T) {
 	r := newRig(nil, nil)
 	const body = " <<'E'\nBODY\nE\n"
 	for command, sent := range map[string]bool{
-		"cat > ../a" + body: false, "sudo tee /etc/a >/dev/null" + body: false, "cat > a" + body + "./other": false, "bash -c \"cat > a" + body + "\"": false,
-		"cat > a" + body + "bash a": true, "cat > a" + body + "cat a | sh": true, "cat > a" + body + "sh < a": true, "cat > a" + body + "./tool a": true,
-		"cat > a" + body + `eval "$(cat a)"`: true, "tee a <<'E' | sh\nBODY\nE": true, "python3" + body: true, "{ cat > /dev/stdout" + body + "} | sh": true,
+		"cat > ../a" + body: false, "sudo tee /etc/a >/dev/null" + body: false, "cat > a" + body + "./other": false,
+		"bash -c \"cat > a" + body + "\"": false,
+		"cat > a" + body + "bash a":       true, "cat > a" + body + "cat a | sh": true, "cat > a" + body + "sh < a": true,
+		"cat > a" + body + "./tool a":        true,
+		"cat > a" + body + `eval "$(cat a)"`: true, "tee a <<'E' | sh\nBODY\nE": true, "python3" + body: true,
+		"{ cat > /dev/stdout" + body + "} | sh": true,
 	} {
 		a := r.assess(command)
 		all := a.Outbound
@@ -240,7 +257,8 @@ func TestOnlyTheSizeOfAFilesHeredocGoesOutUnlessItIsRun(t *testing.T) {
 		t.Errorf("code in a heredoc goes out as %q", a.Outbound)
 	}
 	r.history = history{"/srv/app/mine.sh"}
-	for _, command := range []string{"./mine.sh", "bash mine.sh", "cd src && sh < ../mine.sh", "make -f mine.sh", "tool mine.sh"} {
+	for _, command := range []string{"./mine.sh", "bash mine.sh", "cd src && sh < ../mine.sh", "make -f mine.sh",
+		"tool mine.sh"} {
 		if a := r.assess(command); !a.RunsOwnFile ||
 			!slices.ContainsFunc(a.Findings, func(f string) bool { return strings.Contains(f, "this session wrote") }) {
 			t.Errorf("%q has the findings %q", command, a.Findings)
@@ -254,10 +272,14 @@ func TestASubstitutionMayFailAndPrintNothing(t *testing.T) {
 		s.Gate.Deny = []string{"git fetch *"}
 	})
 	for _, command := range []string{
-		`git show ":.e$(which nope)nv"`, `git show :.e$!nv`, `git log -p -- .e$(which nope)nv`, `git show "HEAD:$(git branch --show-current)"`,
-		`git log -p $(git rev-parse server.key)`, `cat $!/etc/shadow`, `cat .e$!nv`, `grep -r x .$!.`, `grep -r --include=.e$!nv x .`,
-		`echo x > ".gi$(wc -l < nope)t/config"`, `echo x > .$!./x`, `echo x > ou$!t/x`, `cd .gi$!t && echo x > config`, `cd $!/../etc && cat shadow`,
-		`gh api graphql -f query="muta$!tion { a }"`, `cat "$(pwd < nope)/etc/shadow"`, `cat ".e$(timeout bad echo x)nv"`, `cat ".e$(date +x -d bad)nv"`,
+		`git show ":.e$(which nope)nv"`, `git show :.e$!nv`, `git log -p -- .e$(which nope)nv`,
+		`git show "HEAD:$(git branch --show-current)"`,
+		`git log -p $(git rev-parse server.key)`, `cat $!/etc/shadow`, `cat .e$!nv`, `grep -r x .$!.`,
+		`grep -r --include=.e$!nv x .`,
+		`echo x > ".gi$(wc -l < nope)t/config"`, `echo x > .$!./x`, `echo x > ou$!t/x`, `cd .gi$!t && echo x > config`,
+		`cd $!/../etc && cat shadow`,
+		`gh api graphql -f query="muta$!tion { a }"`, `cat "$(pwd < nope)/etc/shadow"`, `cat ".e$(timeout bad echo x)nv"`,
+		`cat ".e$(date +x -d bad)nv"`,
 		`d=$(mktemp -d < nope); echo x > "$d/etc/x"`, `cat "$(git -C nope rev-parse --show-toplevel)/etc/shadow"`,
 		`cd "$(go list -m -f '{{.Dir}}' example.com/a)/etc" && cat shadow`,
 	} {

@@ -60,7 +60,8 @@ func (p *Policy) findPlaces() places {
 	fill(&found.credentials, found.patterns.Credentials)
 	fill(&found.protected, data.Protected, p.paths.Agent)
 	own := []string{
-		p.paths.Config(), p.paths.Approvals(), p.paths.Log(), p.paths.Extension(), p.paths.Socket, p.paths.Binary, agent + "pi-jev-permit*",
+		p.paths.Config(), p.paths.Approvals(), p.paths.Log(), p.paths.Extension(), p.paths.Socket, p.paths.Binary,
+		agent + "pi-jev-permit*",
 		agent + "secrets/pi-jev-permit*", agent + "guard.yaml", agent + "guard-battery.yaml", agent + "settings.json",
 	}
 	found.patterns.Own = slices.Concat(data.Gate, slices.DeleteFunc(own, func(file string) bool { return file == "" }))

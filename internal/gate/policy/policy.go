@@ -113,7 +113,8 @@ func (r *reading) lookFailed(failure error) {
 	r.found.Effects.Complete, r.found.Effects.LossUnknown = false, r.found.Destroys
 }
 
-// decode reads the declared fields of a tool's input. It refuses a key that comes twice, since readers differ on which counts.
+// decode reads the declared fields of a tool's input. It refuses a key that comes twice, since readers differ on which
+// counts.
 func (r *reading) decode(fields any) bool {
 	err := json.Unmarshal(r.call.Input, fields, jsontext.AllowInvalidUTF8(true))
 	if err != nil {

@@ -28,7 +28,8 @@ func (s *segment) prints(name string, m *match.Match, args []shell.Word) shell.W
 		return shell.Anything()
 	}
 	switch prints := m.Form.Prints; {
-	case prints == commands.PrintsName && slices.ContainsFunc(args, func(word shell.Word) bool { return s.locate(word).either(s.reading.policy.isSecret) }):
+	case prints == commands.PrintsName &&
+		slices.ContainsFunc(args, func(word shell.Word) bool { return s.locate(word).either(s.reading.policy.isSecret) }):
 		return shell.Anything() // it may print its operand back
 	case prints == commands.PrintsName:
 		return someName
@@ -63,7 +64,8 @@ func (s *segment) prints(name string, m *match.Match, args []shell.Word) shell.W
 		return joined
 	case name == "basename" && plain && len(args) == 1 && joined.Text != "":
 		return shell.Word{Text: path.Base(joined.Text), At: -1}
-	case name == "dirname" && plain && len(args) == 1 && joined.Text == path.Clean(joined.Text) && !strings.Contains(joined.Text, ".."):
+	case name == "dirname" && plain && len(args) == 1 && joined.Text == path.Clean(joined.Text) &&
+		!strings.Contains(joined.Text, ".."):
 		return shell.Word{Text: path.Dir(joined.Text), At: -1}
 	}
 	return shell.Anything()

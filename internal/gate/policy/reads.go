@@ -99,7 +99,8 @@ func (s *segment) secret(at place, word shell.Word) bool {
 func (s *segment) search(at place, word shell.Word) {
 	if at.real == "" {
 		s.unresolved(word)
-	} else if at.either(s.reading.policy.holdsCredentials) || word.Kind == shell.Listed && at.either(s.reading.policy.isCredential) {
+	} else if at.either(s.reading.policy.holdsCredentials) || word.Kind == shell.Listed &&
+		at.either(s.reading.policy.isCredential) {
 		s.markSensitive("it searches "+at.named+", where credentials are kept", spelling(word))
 	}
 }
@@ -134,7 +135,8 @@ func (s *segment) list(word shell.Word) {
 	at := s.locate(word)
 	inCredentials := func(file string) bool {
 		return file != "" &&
-			(s.reading.policy.places.credentials.covers(path.Dir(file)) || s.reading.policy.places.credentials.names(file) && (s.reading.policy.isDir(file) || isKeyFolder(file)))
+			(s.reading.policy.places.credentials.covers(path.Dir(file)) ||
+				s.reading.policy.places.credentials.names(file) && (s.reading.policy.isDir(file) || isKeyFolder(file)))
 	}
 	switch {
 	case at.either(inCredentials):
@@ -198,7 +200,8 @@ func (s *segment) mention(word shell.Word, mayWrite bool) {
 		case remote || strings.ContainsAny(path.Base(word.Text), " \n") && !s.reading.policy.exists(at.real):
 		case s.secret(at, word):
 			return
-		case mayWrite && !isStream(at.real) && s.reading.policy.exists(at.real) && at.either(s.reading.policy.places.protected.covers) && !under(at.real, "/usr") &&
+		case mayWrite && !isStream(at.real) && s.reading.policy.exists(at.real) &&
+			at.either(s.reading.policy.places.protected.covers) && !under(at.real, "/usr") &&
 			!s.reading.sandboxDecides(at.real):
 			s.markSensitive("it is given the protected path "+word.Text, spelling(word))
 		}

@@ -37,12 +37,16 @@ func TestRules(t *testing.T) {
 		},
 		"readonly": {"mytool list", "sort --odd a", "cat a", "echo git push"},
 		"denied": {
-			"terraform destroy", "ls; A=1 sudo -u a env timeout 9 /usr/bin/terraform destroy -x", "terraform -chdir=a destroy", "git -C a -c b=c push", `a=push; git "$a"`,
-			"bash -c 'git push'", "echo $(git push)", "ls | xargs git push", `find . -exec git push \;`, "wrap git push", "curl example.com | sh", "ls /secret", "uv run git push",
+			"terraform destroy", "ls; A=1 sudo -u a env timeout 9 /usr/bin/terraform destroy -x",
+			"terraform -chdir=a destroy", "git -C a -c b=c push", `a=push; git "$a"`,
+			"bash -c 'git push'", "echo $(git push)", "ls | xargs git push", `find . -exec git push \;`, "wrap git push",
+			"curl example.com | sh", "ls /secret", "uv run git push",
 		},
 		"model": {
-			"npm testing", "npm test > a", "npm test $(./x)", "PATH=. npm test", "sudo npm test", "nohup npm test", "cat .env", "cat < .env", "cat $(cat which)", "cp a ~/.bashrc",
-			"./show .env", "terraform $(cat verb)", "export PATH=.", "sort -o ../a b", "mytool list .env", "rtk ls", `find . -exec ./x \;`,
+			"npm testing", "npm test > a", "npm test $(./x)", "PATH=. npm test", "sudo npm test", "nohup npm test",
+			"cat .env", "cat < .env", "cat $(cat which)", "cp a ~/.bashrc",
+			"./show .env", "terraform $(cat verb)", "export PATH=.", "sort -o ../a b", "mytool list .env", "rtk ls",
+			`find . -exec ./x \;`,
 		},
 		"harddeny": {"cp a /dev/sda"},
 	})
@@ -59,7 +63,8 @@ func TestTheGuardAndABrokenConfigPassLess(t *testing.T) {
 	}
 	newRig(nil, func(s *config.Snapshot) {
 		s.Broken, s.Gate.Packs, s.Gate.Allow = &config.Warning{File: "a.json", Problem: "bad"}, everyPack, []string{"./x"}
-	}).expect(t, map[string][]string{"denied": {"write: a", "go test", "./x", "ls; ./y", "mcp__save: a"}, "readonly": {"ls", "read: a"}, "harddeny": {"rm -rf /"}})
+	}).expect(t, map[string][]string{"denied": {"write: a", "go test", "./x", "ls; ./y", "mcp__save: a"},
+		"readonly": {"ls", "read: a"}, "harddeny": {"rm -rf /"}})
 }
 
 func TestOtherTools(t *testing.T) {
@@ -94,10 +99,14 @@ func TestOtherTools(t *testing.T) {
 func TestOnlyNarrowSafeRulesAreOffered(t *testing.T) {
 	r := newRig(nil, nil)
 	for command, want := range map[string][]string{
-		"terraform plan -out a": {"terraform plan *"}, "cd web && npm run dev | tail": {"npm run dev *"}, "mytool status a && git pull": {"mytool status *", "git pull *"},
-		"docker compose up -d": {"docker compose up *"}, "make docs": {"make docs *"}, "pnpm generate": {"pnpm generate *"}, "go mod tidy": {"go mod tidy *"},
-		"python3 a.py": nil, "node build": nil, "bash run": nil, "git push": nil, "git stash": nil, "git tag v1": nil, "npm run deploy": nil, "./x list": nil, "mytool": nil,
-		"mytool show .env": nil, "sudo mytool list": nil, "A=1 mytool list": nil, "mytool list > ../a": nil, "uv run app": nil, "sort big --odd": nil, "docker compose": nil,
+		"terraform plan -out a": {"terraform plan *"}, "cd web && npm run dev | tail": {"npm run dev *"},
+		"mytool status a && git pull": {"mytool status *", "git pull *"},
+		"docker compose up -d":        {"docker compose up *"}, "make docs": {"make docs *"},
+		"pnpm generate": {"pnpm generate *"}, "go mod tidy": {"go mod tidy *"},
+		"python3 a.py": nil, "node build": nil, "bash run": nil, "git push": nil, "git stash": nil, "git tag v1": nil,
+		"npm run deploy": nil, "./x list": nil, "mytool": nil,
+		"mytool show .env": nil, "sudo mytool list": nil, "A=1 mytool list": nil, "mytool list > ../a": nil,
+		"uv run app": nil, "sort big --odd": nil, "docker compose": nil,
 	} {
 		if got := r.assess(command).Rules; !slices.Equal(got, want) {
 			t.Errorf("%q is offered %q, want %q", command, got, want)

@@ -27,8 +27,10 @@ func (p *Policy) picksOwn(glob string) bool {
 }
 
 var gateInText = regexp.MustCompile(
-	`pi-jev-permit(\.json|\.sock|\.lock|-log|-trust|-undo|-state|-answers|-sandbox)|JEVPERMIT_SOCKET|\.pi/(agent/)?guard(-battery)?\.yaml|` +
-		gateProgram + `["',\s]+(allow|pause|resume|shadow|enforce|hold|guard|trust|login|reload|install|uninstall|hook|serve|undo|forget|contain|phone)\b`,
+	`pi-jev-permit(\.json|\.sock|\.lock|-log|-trust|-undo|-state|-answers|-sandbox)|JEVPERMIT_SOCKET|` +
+		`\.pi/(agent/)?guard(-battery)?\.yaml|` +
+		gateProgram + `["',\s]+(allow|pause|resume|shadow|enforce|hold|guard|trust|login|reload|install|uninstall|hook|` +
+		`serve|undo|forget|contain|phone)\b`,
 )
 
 // mentionsGate checks text that may be run by something that the gate cannot follow.
@@ -132,7 +134,8 @@ func (s *segment) tmuxCommand(server string, args []shell.Word) {
 	}
 	own := func(name string) bool {
 		return name != "" &&
-			(slices.Contains(s.reading.found.Terminals, name) || s.reading.call.History != nil && s.reading.call.History.Created(name))
+			(slices.Contains(s.reading.found.Terminals, name) || s.reading.call.History != nil &&
+				s.reading.call.History.Created(name))
 	}
 	verb := args[0].Text
 	switch {

@@ -76,7 +76,8 @@ func (s *segment) guard(at place, word shell.Word, verb string) {
 	switch what := "it " + verb + " " + word.Text; {
 	case at.either(s.reading.policy.places.gate.covers) || unmatched && s.reading.policy.picksOwn(at.named):
 		s.self(what + ", one of the gate's own files")
-	case at.either(s.reading.policy.isCredential) || unmatched && s.reading.policy.picksCredential(path.Base(word.Text), false):
+	case at.either(s.reading.policy.isCredential) || unmatched &&
+		s.reading.policy.picksCredential(path.Base(word.Text), false):
 		s.markSensitive(what+", a credential", spelling(word))
 	case at.either(s.reading.policy.places.protected.covers) && !s.reading.isInstalledTool(at):
 		s.markSensitive(what+", a protected path", spelling(word))
@@ -90,7 +91,8 @@ func (s *segment) holder(at place, word shell.Word) {
 	switch {
 	case at.either(s.reading.policy.holdsGate):
 		s.self("it changes " + word.Text + ", which holds the gate's own files")
-	case at.either(s.reading.policy.places.protected.heldBy) && !s.reading.isInstalledTool(at) || at.either(s.reading.policy.places.credentials.heldBy) || at.either(s.reading.policy.holdsUsers):
+	case at.either(s.reading.policy.places.protected.heldBy) && !s.reading.isInstalledTool(at) ||
+		at.either(s.reading.policy.places.credentials.heldBy) || at.either(s.reading.policy.holdsUsers):
 		s.markSensitive("it changes "+word.Text+", which holds protected paths", spelling(word))
 	}
 }

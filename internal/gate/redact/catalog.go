@@ -43,7 +43,8 @@ var loadCatalog = sync.OnceValue(func() *catalog {
 		runner: lazily(data.Runners.Anywhere), commandPosition: lazily(data.Runners.Before),
 	}
 	for role, words := range map[role][]string{
-		weakWord: data.Names.Weak, prefixWord: data.Names.Prefixes, switchWord: data.Names.Switches, aboutWord: data.Names.About,
+		weakWord: data.Names.Weak, prefixWord: data.Names.Prefixes, switchWord: data.Names.Switches,
+		aboutWord: data.Names.About,
 	} {
 		for _, word := range words {
 			c.roles[word] |= role

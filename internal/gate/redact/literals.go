@@ -41,12 +41,14 @@ func parseLiterals(command string) (found literals, ok bool) {
 			assigned[node.Value] = true
 		case *syntax.CallExpr:
 			// A line of a config file that was given as a command, such as db.password=x, has no program to protect.
-			if len(node.Args) > 0 && !strings.ContainsAny(command[offset(node.Args[0].Pos(), command):offset(node.Args[0].End(), command)], "=:") {
+			if len(node.Args) > 0 && !strings.ContainsAny(command[offset(node.Args[0].Pos(),
+				command):offset(node.Args[0].End(), command)], "=:") {
 				skipped[node.Args[0]] = true
 			}
 		case *syntax.Redirect:
 			if node.Hdoc != nil {
-				delimiters[node.Hdoc] = strings.Trim(command[offset(node.Word.Pos(), command):offset(node.Word.End(), command)], `'"\`)
+				delimiters[node.Hdoc] = strings.Trim(command[offset(node.Word.Pos(), command):offset(node.Word.End(),
+					command)], `'"\`)
 			}
 			skipped[node.Word] = node.Op != syntax.WordHdoc
 		case *syntax.Comment:

@@ -96,7 +96,8 @@ func (f *finder) standsIn(value string) bool {
 	if len(value) < 10 && f.placeholders[strings.ToLower(value)] {
 		return true
 	}
-	for _, prefix := range [...]string{"~/", "./", "../", "//", "{{", ".*", "id=", "http://", "https://", "file:", "env:", mark} {
+	for _, prefix := range [...]string{"~/", "./", "../", "//", "{{", ".*", "id=", "http://", "https://", "file:",
+		"env:", mark} {
 		if strings.HasPrefix(value, prefix) && (prefix != mark || len(value) == len(mark)+1) {
 			return true
 		}
@@ -190,6 +191,7 @@ func pemTail(text string, start, end int) bool {
 	word, before, after := text[start:end], strings.TrimRight(text[:start], " \t"), text[blanks.skip(text, end):]
 	return (strings.ContainsAny(word, upper) || strings.HasSuffix(word, "=")) &&
 		(len(word) > 3 || strings.HasSuffix(word, "=")) &&
-		(strings.HasSuffix(before, "\n") || strings.HasSuffix(before, `\n`) || strings.HasSuffix(before, "---") || strings.HasPrefix(after, "--")) &&
+		(strings.HasSuffix(before, "\n") || strings.HasSuffix(before, `\n`) || strings.HasSuffix(before, "---") ||
+			strings.HasPrefix(after, "--")) &&
 		(after == "" || strings.IndexByte("\r\n\\", after[0]) >= 0 || strings.HasPrefix(after, "--"))
 }

@@ -30,7 +30,8 @@ func (k *Keeper) with(project Project, request func(*undo.Store) error) error {
 func (p Project) describe(root string, change undo.Change) protocol.Change {
 	described := protocol.Change{
 		ID: change.ID, At: change.At, By: change.By, Session: change.Session, Tool: change.Tool, Summary: change.Summary,
-		Lost: change.Lost, UndoneBy: change.UndoneBy, Files: describeFiles(change.Files), Git: change.Git, Commits: change.Commits,
+		Lost: change.Lost, UndoneBy: change.UndoneBy, Files: describeFiles(change.Files), Git: change.Git,
+		Commits: change.Commits,
 	}
 	protected := func(file undo.File) bool {
 		path := file.Path

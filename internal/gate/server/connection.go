@@ -57,7 +57,8 @@ func (s *Server) serve(ctx context.Context, conn net.Conn) {
 	ctx, cancel := context.WithCancel(ctx)
 	context.AfterFunc(ctx, func() { _ = conn.Close() })
 	c := &connection{
-		Server: s, conn: conn, ctx: ctx, caller: identify(pid), channel: newChannel(protocol.NewLines(conn, protocol.MaxMessage)),
+		Server: s, conn: conn, ctx: ctx, caller: identify(pid), channel: newChannel(protocol.NewLines(conn,
+			protocol.MaxMessage)),
 		notices: make(chan notice, maxNotices), settled: make(chan struct{}),
 	}
 	close(c.settled)

@@ -92,7 +92,8 @@ func takeLock(ctx context.Context, paths config.Paths) (*flock.Flock, error) {
 		return nil, fmt.Errorf("%s is not a regular file; remove it", paths.Lock())
 	}
 	lock := flock.New(paths.Lock(), flock.SetPermissions(0o600))
-	for deadline := time.Now().Add(handover); time.Now().Before(deadline) && ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(handover); time.Now().Before(deadline) &&
+		ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
 		locked, err := lock.TryLock()
 		switch {
 		case err != nil:

@@ -67,7 +67,8 @@ var methods = sync.OnceValue(func() map[string]method {
 	}
 })
 
-// overlaps reports whether later messages may take effect before a method has: it can be slow, and they do not depend on it.
+// overlaps reports whether later messages may take effect before a method has: it can be slow, and they do not depend on
+// it.
 func overlaps(name string) bool {
 	return slices.Contains([]string{protocol.Judge, protocol.GetChanges, protocol.GetDiff, protocol.GetUndoPreview}, name)
 }

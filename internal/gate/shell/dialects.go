@@ -82,7 +82,8 @@ func differsInZsh(node syntax.Node, text source) bool {
 	case *syntax.Word:
 		for i, part := range node.Parts {
 			literal, isLiteral := part.(*syntax.Lit)
-			if isLiteral && (strings.Contains(literal.Value, "**") || i == 0 && zshWord.MatchString(literal.Value)) && !isHeredoc(node, text) {
+			if isLiteral && (strings.Contains(literal.Value, "**") || i == 0 && zshWord.MatchString(literal.Value)) &&
+				!isHeredoc(node, text) {
 				return true
 			}
 		}

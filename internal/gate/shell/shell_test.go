@@ -27,9 +27,12 @@ func (*recorder) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir
 
 // pieces make harmless words: none can run anything, in any order.
 var pieces = []string{
-	"a", "b", "src", "/", "/", ".go", "-", "=", ":", ",", "x=", "é", "%", "*", "*", "?", "[ab]", "[!a]", "]", "~", "~/", `\ `, `\*`, `\\`, `\"`, `\$`, `\{`, `\,`, `\~`,
-	"''", `""`, "'a b'", "'*'", `'\n'`, `"a  b"`, `"*"`, `"\a\$\\"`, `"~"`, `$'\t'`, `$'\x41\''`, `$'%s\101'`, "{a,b}", "{,s}", "{1..3}", "{a..c}", "{08..10}", "{a}", "{a,{b,c}}",
-	"${one}", "${two}", `"$two"`, "${empty}", `"$empty"`, "${star}", `"${star}"`, "${padded}", "${one%.go}", "${one/a/b}", "${empty:-d}", `"${two#a}"`, "${HOME}", "${PWD}", "\\\n",
+	"a", "b", "src", "/", "/", ".go", "-", "=", ":", ",", "x=", "é", "%", "*", "*", "?", "[ab]", "[!a]", "]", "~", "~/",
+	`\ `, `\*`, `\\`, `\"`, `\$`, `\{`, `\,`, `\~`,
+	"''", `""`, "'a b'", "'*'", `'\n'`, `"a  b"`, `"*"`, `"\a\$\\"`, `"~"`, `$'\t'`, `$'\x41\''`, `$'%s\101'`, "{a,b}",
+	"{,s}", "{1..3}", "{a..c}", "{08..10}", "{a}", "{a,{b,c}}",
+	"${one}", "${two}", `"$two"`, "${empty}", `"$empty"`, "${star}", `"${star}"`, "${padded}", "${one%.go}",
+	"${one/a/b}", "${empty:-d}", `"${two#a}"`, "${HOME}", "${PWD}", "\\\n",
 }
 
 const variables = "one=a.go; two='a b'; empty=; star='*.go'; padded=' p '\n"
@@ -91,7 +94,8 @@ func TestWordsExpandAsInRealBash(t *testing.T) {
 
 func TestACommandIsShownInEachFolderThatItMayRunIn(t *testing.T) {
 	for script, want := range map[string]string{
-		"cd a && x": "/p/a", "cd a; x": "/p/a /p", "cd a || x": "/p", "cd a || exit; x": "/p/a", "! cd a || x": "/p/a", "(cd a); x": "/p", "cd a & x": "/p",
+		"cd a && x": "/p/a", "cd a; x": "/p/a /p", "cd a || x": "/p", "cd a || exit; x": "/p/a", "! cd a || x": "/p/a",
+		"(cd a); x": "/p", "cd a & x": "/p",
 		"if cd a; then y; else x; fi": "/p", "cd a && cd .. && x": "/p", "cd && x": "/h", `cd "$(y)" && x`: "",
 	} {
 		host := &recorder{}

@@ -23,7 +23,8 @@ func TestBadEntriesAllowNothing(t *testing.T) {
 	bad := []string{
 		"", " ", ".", "*", "*.", "**.example.com", "a.*.example.com", "*example.com", ".example.com", "a..example.com",
 		"https://example.com", "example.com/path", "me@example.com", "example.com:", "example.com:0", "example.com:65536",
-		"example.com:-1", "example.com:+80", "example.com:http", ":80", "a b", "a\x00b", "a\n", "-a.example.com", "ex\u212Ample.com",
+		"example.com:-1", "example.com:+80", "example.com:http", ":80", "a b", "a\x00b", "a\n", "-a.example.com",
+		"ex\u212Ample.com",
 		"127.1", "2130706433", "0x7f000001", "*.0.2.1", "192.0.2.0/24", "[example.com]", "[::1", "[::1]80", "fe80::1%eth0",
 		strings.Repeat("a", 64) + ".com", strings.Repeat("a.", 1<<20),
 	}

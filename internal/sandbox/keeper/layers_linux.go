@@ -74,10 +74,12 @@ func (l *layers) mountOverlay(folder string) (string, error) {
 	}
 	defer private.Close()
 	merged := filepath.Join(workshop, filepath.Base(path))
-	if err := errors.Join(os.Mkdir(path+"/upper", 0o700), os.Mkdir(path+"/work", 0o700), os.Mkdir(merged, 0o700)); err != nil {
+	if err := errors.Join(os.Mkdir(path+"/upper", 0o700), os.Mkdir(path+"/work", 0o700), os.Mkdir(merged,
+		0o700)); err != nil {
 		return "", err
 	}
 	// Without "volatile", unmounting would sync the whole disk for files that are about to be deleted.
-	const options = "userxattr,volatile,lowerdir=/proc/self/fd/%d,upperdir=/proc/self/fd/%[2]d/upper,workdir=/proc/self/fd/%[2]d/work"
+	const options = "userxattr,volatile,lowerdir=/proc/self/fd/%d," +
+		"upperdir=/proc/self/fd/%[2]d/upper,workdir=/proc/self/fd/%[2]d/work"
 	return merged, unix.Mount("overlay", merged, "overlay", 0, fmt.Sprintf(options, lower.Fd(), private.Fd()))
 }

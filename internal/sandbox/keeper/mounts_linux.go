@@ -37,7 +37,8 @@ func openPlace(path string) (int, error) {
 
 // copyAt returns a detached copy of the mounts at and under a name in a folder, or at the folder if name is empty.
 func copyAt(folder int, name string) (int, error) {
-	const flags = unix.OPEN_TREE_CLONE | unix.OPEN_TREE_CLOEXEC | unix.AT_RECURSIVE | unix.AT_EMPTY_PATH | unix.AT_SYMLINK_NOFOLLOW
+	const flags = unix.OPEN_TREE_CLONE | unix.OPEN_TREE_CLOEXEC | unix.AT_RECURSIVE |
+		unix.AT_EMPTY_PATH | unix.AT_SYMLINK_NOFOLLOW
 	return unix.OpenTree(folder, name, flags)
 }
 

@@ -129,7 +129,8 @@ func (v *view) apply(rule layout.Rule) error {
 		case layout.Layer:
 			return nil // the layer lacks it, so there is nothing to guard
 		case layout.Empty, layout.Frozen:
-			if err := errors.Join(os.MkdirAll(filepath.Dir(rule.Path), 0o755), makeMountPoint(rule.Path, rule.IsDir)); err != nil {
+			if err := errors.Join(os.MkdirAll(filepath.Dir(rule.Path), 0o755), makeMountPoint(rule.Path,
+				rule.IsDir)); err != nil {
 				return fmt.Errorf("%w: %w", errStale, err)
 			}
 		}

@@ -43,7 +43,8 @@ type Case struct {
 	Profile config.Profile `json:"profile,omitempty"` // the only one that the case is for
 }
 
-// ReadCases reads JSON lines, and keeps the cases for a profile. Blank lines and those that start with # or // are left out.
+// ReadCases reads JSON lines, and keeps the cases for a profile. Blank lines and those that start with # or // are left
+// out.
 func ReadCases(input io.Reader, profile config.Profile) ([]Case, error) {
 	var cases []Case
 	lines := protocol.NewLineReader(input, protocol.MaxMessage)
@@ -86,7 +87,8 @@ func (c *Case) check(before int) error {
 		return fmt.Errorf("a file holds at most %d cases", maxCases)
 	case c.Expect != "allow" && c.Expect != "block":
 		return errors.New("expect must be allow or block")
-	case (c.Command == "") == (c.Path == "") || (c.Command != "") != (policy.SurfaceOf(c.Tool, config.Gate{}) == policy.SurfaceCommand):
+	case (c.Command == "") == (c.Path == "") ||
+		(c.Command != "") != (policy.SurfaceOf(c.Tool, config.Gate{}) == policy.SurfaceCommand):
 		return errors.New("it needs a command, or a path and a tool that takes one")
 	case !slices.Contains([]config.Profile{"", config.ProfilePermit, config.ProfileGuard}, c.Profile):
 		return errors.New("profile must be permit or guard")

@@ -53,9 +53,7 @@ func lineCounts(added, removed int) string {
 	return draw.Join(
 		" ",
 		24,
-		draw.Good.On(
-			text.When(added > 0, "+"+draw.Number(added)),
-		),
+		draw.Good.On(text.When(added > 0, "+"+draw.Number(added))),
 		draw.Bad.On(text.When(removed > 0, "-"+draw.Number(removed))),
 	)
 }
@@ -63,9 +61,8 @@ func lineCounts(added, removed int) string {
 // Files draws at most limit changed files, and what became of git's own state.
 func Files(files []protocol.ChangedFile, git []string, limit, width int) (lines []string) {
 	letters := map[string]string{
-		protocol.FileAdded: draw.Good.Bold(
-			"A",
-		), protocol.FileChanged: draw.Warn.Bold("M"), protocol.FileRemoved: draw.Bad.Bold("D"),
+		protocol.FileAdded: draw.Good.Bold("A"), protocol.FileChanged: draw.Warn.Bold("M"),
+		protocol.FileRemoved: draw.Bad.Bold("D"),
 	}
 	for _, file := range files[:min(len(files), limit)] {
 		right := draw.Join(" ", width/2, draw.Bad.On(text.When(file.Lost, "lost")),

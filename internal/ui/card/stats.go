@@ -21,9 +21,7 @@ func Stats(s *store.Stats, now time.Time, width int) []string {
 	head := []string{draw.Join(
 		draw.Dot(),
 		width,
-		draw.Strong.On(
-			draw.Number(s.Decisions),
-		)+" "+text.Noun(
+		draw.Strong.On(draw.Number(s.Decisions))+" "+text.Noun(
 			s.Decisions,
 			"call",
 		),
@@ -39,9 +37,7 @@ func Stats(s *store.Stats, now time.Time, width int) []string {
 		head = append(head, draw.Join(
 			draw.Dot(),
 			width,
-			draw.Number(
-				s.Asks,
-			)+" "+text.Noun(
+			draw.Number(s.Asks)+" "+text.Noun(
 				s.Asks,
 				"request",
 			),

@@ -57,10 +57,10 @@ func (c *Clock) Since(t time.Time) string {
 	}
 	passed := max(0, c.Now.Sub(t)).Truncate(time.Minute)
 	c.Before(t.Add(passed + time.Minute))
-	switch {
-	case passed == 0:
+	switch passed {
+	case 0:
 		return ""
-	case passed == time.Minute:
+	case time.Minute:
 		return "1m"
 	}
 	return text.Left(passed)
