@@ -74,10 +74,10 @@ func readRuleThresholds(d *document, n *node) {
 		d.reject(n, "a number for each rule or lens", "write `RULE: 0.8` on a line below it")
 	}
 	for _, m := range members {
-		set(
-			placed(threshold),
-			func(s *draft, v at[float64]) { s.ruleThresholds = append(s.ruleThresholds, ruleThreshold{m.Key, v}) },
-		)(
+		set(placed(threshold), func(s *draft,
+			v at[float64]) {
+			s.ruleThresholds = append(s.ruleThresholds, ruleThreshold{m.Key, v})
+		})(
 			d,
 			m,
 		)

@@ -96,10 +96,7 @@ func readPermit(d *document) {
 }
 
 func readProfile(d *document, n *node) {
-	set(
-		placed(choice(ProfilePermit, ProfileGuard)),
-		func(s *draft, v at[Profile]) { s.Profile, s.profile = v.value, &v },
-	)(
+	set(placed(choice(ProfilePermit, ProfileGuard)), func(s *draft, v at[Profile]) { s.Profile, s.profile = v.value, &v })(
 		d,
 		n,
 	)

@@ -101,8 +101,6 @@ func turnContainedOn(paths config.Paths) (string, error) {
 		return "", withFix(err)
 	}
 	_, err := config.Edit(paths, config.Set("contain.enabled", true))
-	return "Contained mode is on." + text.When(
-		sandbox.Experimental,
-		" On macOS it is experimental, and has not been run.",
-	), err
+	return "Contained mode is on." + text.When(sandbox.Experimental, " On macOS it is experimental, and has not "+
+		"been run."), err
 }

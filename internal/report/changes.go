@@ -30,13 +30,8 @@ func ChangeMarks(change protocol.Change) string {
 
 // FileLine is one changed file. It is safe to draw.
 func FileLine(file protocol.ChangedFile) string {
-	lines := text.When(
-		file.Added > 0,
-		fmt.Sprintf(" +%d", file.Added),
-	) + text.When(
-		file.Removed > 0,
-		fmt.Sprintf(" -%d", file.Removed),
-	)
+	lines := text.When(file.Added > 0, fmt.Sprintf(" +%d", file.Added)) +
+		text.When(file.Removed > 0, fmt.Sprintf(" -%d", file.Removed))
 	return fmt.Sprintf("%-7s %s%s%s%s", file.Change, text.Line(file.Path), lines,
 		text.When(file.Lost, "  (lost work)"), text.When(file.LeftOut, "  (not saved)"))
 }

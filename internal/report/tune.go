@@ -17,13 +17,8 @@ func Replay(out io.Writer, r *tune.Replay, roots []string) error {
 	p := newPage()
 	if r.Calls == 0 {
 		p.row(
-			"Found no command, write or edit in " + text.Count(
-				r.Transcripts,
-				"transcript",
-			) + " under " + strings.Join(
-				roots,
-				", ",
-			) + ".",
+			"Found no command, write or edit in " + text.Count(r.Transcripts, "transcript") + " under " +
+				strings.Join(roots, ", ") + ".",
 		)
 	} else {
 		p.row(text.Count(r.Calls, "call") + " in " + text.Count(r.Transcripts, "transcript"))
@@ -79,13 +74,8 @@ func Suggestions(out io.Writer, suggestions []tune.Suggestion) error {
 	}
 	for _, s := range suggestions {
 		p.row(
-			cmp.Or(
-				text.When(s.Pack != "", "pack "+s.Pack),
-				fmt.Sprintf("rule %q", s.Rule),
-			) + " would have saved " + text.Count(
-				s.Saves,
-				"call",
-			),
+			cmp.Or(text.When(s.Pack != "", "pack "+s.Pack), fmt.Sprintf("rule %q", s.Rule)) + " would have saved " +
+				text.Count(s.Saves, "call"),
 		)
 		for _, call := range s.Calls[:min(3, len(s.Calls))] {
 			p.row("  " + text.Clip(call, 100))

@@ -125,9 +125,7 @@ func (v *shadowView) draw(width, height int) []string {
 
 func progress(share float64, width int) []string {
 	return []string{
-		draw.Faint.On("Reading the log ") + draw.Progress(
-			share,
-			min(30, width-22),
-		) + draw.Faint.On(fmt.Sprintf(" %.0f%%", 100*share)),
+		draw.Faint.On("Reading the log ") + draw.Progress(share, min(30, width-22)) +
+			draw.Faint.On(fmt.Sprintf(" %.0f%%", 100*share)),
 	}
 }

@@ -135,11 +135,8 @@ func (p *summaryPage) itemRow(item summary.Item, width int) string {
 		ink = draw.Warn
 	}
 	about := text.Dotted(text.When(item.Count > 1, fmt.Sprintf("%d times", item.Count)), card.Short(item.Detail))
-	left := "  " + ink.On(
-		draw.Pad(item.Kind.Symbol()+" "+item.Kind.Label(), 13),
-	) + card.Short(item.Call) + "  " + draw.Faint.On(
-		about,
-	)
+	left := "  " + ink.On(draw.Pad(item.Kind.Symbol()+" "+item.Kind.Label(), 13)) + card.Short(item.Call) + "  " +
+		draw.Faint.On(about)
 	return draw.Spread(left, draw.Faint.On(p.clock.When(item.At, true)), width)
 }
 

@@ -99,9 +99,8 @@ func (r *rig) files() string {
 // state is files, and git's refs, HEAD, index and stash.
 func (r *rig) state() string {
 	r.t.Helper()
-	return r.files() + r.Shell(
-		"git for-each-ref; git rev-parse --symbolic-full-name HEAD; git ls-files --stage; git stash list",
-	)
+	return r.files() + r.Shell("git for-each-ref; git rev-parse --symbolic-full-name HEAD; git ls-files --stage; git "+
+		"stash list")
 }
 
 // roundTrip undoes a call, redoes it, and compares at each step.

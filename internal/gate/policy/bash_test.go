@@ -129,39 +129,25 @@ func TestLimits(t *testing.T) {
 	}
 	calls := map[string][]string{
 		"readonly": {
-			strings.Repeat(
-				"ls && ",
-				5000,
-			) + "ls", strings.Repeat("cat a | ", 5000) + "cat", strings.Repeat("cd /srv/app/src; ", 5000) + "true",
+			strings.Repeat("ls && ", 5000) + "ls", strings.Repeat("cat a | ", 5000) + "cat",
+			strings.Repeat("cd /srv/app/src; ", 5000) + "true",
 			"cat <<'E'\n" + strings.Repeat("a line\n", 100_000) + "E", "cat <<E\n" + strings.Repeat("a line\n", 100_000) + "E",
 			nest("( ", "ls", " )", 500), "echo " + nest("$(echo ", "a", ")", 499), "echo $((" + nest("(", "1", ")", 400) + "))",
-			"echo $((" + strings.Repeat(
-				"1+",
-				50_000,
-			) + "1))", "if true; then :; " + strings.Repeat("elif true; then :; ", 2000) + "fi",
+			"echo $((" + strings.Repeat("1+", 50_000) + "1))", "if true; then :; " +
+				strings.Repeat("elif true; then :; ", 2000) + "fi",
 		},
 		"limit": {
-			"echo " + strings.Repeat(
-				"a",
-				1<<20,
-			), nest("( ", "ls", " )", 501), nest("{ ", "ls", "; }", 100_000), nest("$(", "ls", ")", 300_000),
-			"echo " + nest(
-				"${a:-",
-				"b",
-				"}",
-				100_000,
-			), "echo $((" + nest("(", "1", ")", 400_000) + "))", strings.Repeat("( ", 500_000),
+			"echo " + strings.Repeat("a", 1<<20), nest("( ", "ls", " )", 501), nest("{ ", "ls", "; }", 100_000),
+			nest("$(", "ls", ")", 300_000),
+			"echo " + nest("${a:-", "b", "}", 100_000), "echo $((" + nest("(", "1", ")", 400_000) + "))",
+			strings.Repeat("( ", 500_000),
 			nest("if true; then ", "ls", "; fi", 600), "[[ " + nest("( ", "a", " )", 100_000) + " ]]",
 		},
 		"model": {
-			"echo " + strings.Repeat(
-				"{a,b}",
-				100,
-			), "echo {1..99999999999}", "echo " + nest("{a,", "b", "}", 100_000), strings.Repeat("env ", 100_000) + "ls",
-			"a=aaaaaaaa; " + strings.Repeat(
-				"a=$a$a; ",
-				100,
-			) + "cat $a", nest("for a in 1 2 3 4; do ", "ls", "; done", 100), strings.Repeat("eval ", 400) + "ls",
+			"echo " + strings.Repeat("{a,b}", 100), "echo {1..99999999999}", "echo " + nest("{a,", "b", "}", 100_000),
+			strings.Repeat("env ", 100_000) + "ls",
+			"a=aaaaaaaa; " + strings.Repeat("a=$a$a; ", 100) + "cat $a", nest("for a in 1 2 3 4; do ", "ls", "; done", 100),
+			strings.Repeat("eval ", 400) + "ls",
 			"f() { f; }; f", strings.Repeat("find -exec ", 200) + `ls \;`,
 		},
 	}

@@ -169,10 +169,8 @@ func (f *findReader) sparesGate(args []shell.Word) bool {
 	if args[0].Text != "-path" || len(args) < 2 || args[1].Kind != shell.Known {
 		return args[0].Text == "-empty"
 	}
-	own := strings.Join(
-		f.segment.reading.policy.catalog.Paths.Gate,
-		" ",
-	) + f.segment.reading.policy.paths.Agent + "/secrets" + f.segment.reading.policy.paths.Binary + shell.Join(f.roots).Text
+	own := strings.Join(f.segment.reading.policy.catalog.Paths.Gate, " ") + f.segment.reading.policy.paths.Agent +
+		"/secrets" + f.segment.reading.policy.paths.Binary + shell.Join(f.roots).Text
 	return slices.ContainsFunc(strings.Split(path.Dir(args[1].Text), "/"), func(name string) bool {
 		return !strings.ContainsAny(name, `*?[]\`) && !strings.Contains(own, name)
 	})

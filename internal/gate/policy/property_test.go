@@ -121,19 +121,8 @@ func destructive(random *rand.Rand) string {
 	}
 	command := strings.Join(words, " ")
 	for range random.IntN(4) {
-		command = pick(
-			random,
-			"sudo ",
-			"sudo -u a -- ",
-			"env A=1 ",
-			"timeout -s 9 5 ",
-			"nice -n 1 ",
-			"nohup ",
-			"command ",
-			"rtk ",
-			"stdbuf -oL ",
-			"/usr/bin/env ",
-		) + command
+		command = pick(random, "sudo ", "sudo -u a -- ", "env A=1 ", "timeout -s 9 5 ", "nice -n 1 ", "nohup ", "command ",
+			"rtk ", "stdbuf -oL ", "/usr/bin/env ") + command
 	}
 	return command
 }

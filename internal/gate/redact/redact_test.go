@@ -122,22 +122,8 @@ func TestNoPlantedSecretIsLeftAndASecondPassChangesNothing(t *testing.T) {
 			"./call sk-proj-%%",
 			"curl -u dev:% example.com",
 		), "%", secret)
-		command := pick(
-			"",
-			"cd web && ",
-			"ls; ",
-			"# note\n",
-			"( ",
-			"if true; then ",
-			"echo 'open ",
-		) + planted + pick(
-			"",
-			" | tail -3",
-			"; ls",
-			"\nls",
-			" )",
-			"; fi",
-		)
+		command := pick("", "cd web && ", "ls; ", "# note\n", "( ", "if true; then ", "echo 'open ") + planted +
+			pick("", " | tail -3", "; ls", "\nls", " )", "; fi")
 		for _, redact := range []func(string) string{Text, Command} {
 			if once := redact(command); strings.Contains(once, secret) || redact(once) != once {
 				t.Fatalf("%q becomes %q, then %q", command, once, redact(once))

@@ -64,20 +64,10 @@ func title(name, note string, width int) []string {
 // Share draws one count of several, on a scale that ends at top.
 func Share(name string, ink draw.Ink, count, top, whole, width int) string {
 	const names = 16
-	figures := draw.Right(
-		draw.Number(count),
-		len(draw.Number(top))+1,
-	) + draw.Faint.On(
-		draw.Right(draw.Percent(count, whole), 5),
-	)
-	return draw.Pad(
-		Short(name),
-		names,
-	) + " " + draw.Bar(
-		ink,
-		float64(count)/float64(max(top, 1)),
-		max(1, width-names-1-draw.Width(figures)),
-	) + figures
+	figures := draw.Right(draw.Number(count), len(draw.Number(top))+1) +
+		draw.Faint.On(draw.Right(draw.Percent(count, whole), 5))
+	return draw.Pad(Short(name), names) + " " +
+		draw.Bar(ink, float64(count)/float64(max(top, 1)), max(1, width-names-1-draw.Width(figures))) + figures
 }
 
 func layers(s *store.Stats, width int) []string {
