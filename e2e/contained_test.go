@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -19,28 +18,6 @@ import (
 	"jevpermit/internal/lab"
 	"jevpermit/internal/protocol"
 )
-
-// rerunAsOrdinaryUser runs the test again as nobody if it runs as root, and reports whether it did.
-func rerunAsOrdinaryUser(t *testing.T) bool {
-	if os.Geteuid() != 0 {
-		return false
-	}
-	const nobody = 65534
-	folder, err := os.MkdirTemp("/tmp", "jp-bin")
-	lab.Must(t, err)
-	defer os.RemoveAll(folder)
-	lab.Must(t, os.Chmod(folder, 0o755))
-	for name, from := range map[string]string{"test": os.Args[0], "jevpermit-tui": lab.Binary(t)} {
-		lab.Must(t, exec.Command("install", "-m", "755", from, filepath.Join(folder, name)).Run())
-	}
-	rerun := exec.Command(folder+"/test", "-test.run=^"+t.Name()+"$")
-	rerun.Dir, rerun.Env = folder, []string{"PATH=" + os.Getenv("PATH"), lab.BinaryVariable + "=" + folder + "/jevpermit-tui"}
-	rerun.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-	if output, err := rerun.CombinedOutput(); err != nil {
-		t.Fatalf("as an ordinary user: %v\n%s", err, output)
-	}
-	return true
-}
 
 // A box is a session in contained mode, with no model.
 type box struct {

@@ -232,3 +232,10 @@ func (a *agent) start(ctx context.Context, call protocol.Call) <-chan protocol.V
 	synctest.Wait()
 	return verdict
 }
+
+// requests counts what the model was asked, also while the engine probes by itself.
+func (a *agent) requests() int {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return len(a.asked)
+}
