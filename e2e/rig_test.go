@@ -136,7 +136,8 @@ func bareRig(t *testing.T) rig {
 	t.Cleanup(model.Close)
 	r.Env["PI_OFFLINE"], r.Env["PI_SKIP_VERSION_CHECK"], r.Env["SHELL"] = "1", "1", "/bin/sh"
 	r.Write(r.Paths.Agent+"/models.json", fmt.Sprintf(`{"providers": {"typesafe": {"baseUrl": "%s/v1"},
-		"scripted": {"baseUrl": "%s/v1", "api": "openai-completions", "apiKey": "x", "models": [{"id": "m"}]}}}`, r.Jev.URL, model.URL))
+		"scripted": {"baseUrl": "%s/v1", "api": "openai-completions", "apiKey": "x",
+			"models": [{"id": "m"}]}}}`, r.Jev.URL, model.URL))
 	r.Write(r.Paths.Agent+"/settings.json", `{"defaultProvider": "scripted", "defaultModel": "m"}`)
 	r.Configure(`"gate": {"provider": {"timeoutMs": 60000}}`)
 	t.Cleanup(func() { r.signalEngine(syscall.SIGKILL) })

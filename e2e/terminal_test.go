@@ -7,6 +7,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"jevpermit/internal/lab"
 	"jevpermit/internal/store"
@@ -67,7 +68,7 @@ func TestTheLeversInPi(t *testing.T) {
 	pi.say("bash«touch ../e»").shows("holds this bash call").press("Escape").shows("finished-6")
 
 	pi.say("/jev-permit pause soon").
-		shows("write it like 90s").
+		shows("write it like 45, 90s").
 		say("/jev-permit pause").
 		shows("jev-permit PAUSED 30m").
 		say("bash«touch ../f»").
@@ -104,7 +105,8 @@ func TestAHoldIsAnsweredInTheDashboard(t *testing.T) {
 	dashboard := r.openDashboard()
 	pi := r.openPi().say("bash«touch ../made»").shows("holds this bash call")
 	dashboard.shows("Held for", "│ touch ../made").waitFor("the grant", func(string) bool {
-		dashboard.press("Enter") // which it ignores at first
+		time.Sleep(time.Second) // keys are ignored until the user has paused
+		dashboard.press("a", "Enter")
 		return r.made("../made")
 	})
 	pi.shows("finished-1").hides("holds this bash call")

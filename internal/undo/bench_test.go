@@ -3,6 +3,7 @@ package undo_test
 import (
 	"fmt"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -55,6 +56,17 @@ func BenchmarkSaveAndRestore(b *testing.B) {
 			b.ReportMetric(spent["shadow"].Seconds()/spent["status"].Seconds(), "shadow/git-status")
 			b.ReportMetric(spent["restore"].Seconds()/spent["checkout"].Seconds(), "restore/git-checkout")
 			b.ReportMetric(float64(undo.Size(r.folder()))/float64(source), "store/source")
+
+			r.store.Close()
+			engine := r.Serve()
+			agent := r.Session("one")
+			lab.Same(b, r.Act(agent, "rm d1/f50.go").Allowed(), true) // a delete waits for the first save
+			for range 5 {
+				r.Act(agent, "touch made")
+			}
+			lab.Must(b, engine.Process.Kill())
+			_ = engine.Wait()
+			b.ReportMetric(float64(engine.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "engine-MB")
 		})
 	}
 }

@@ -97,7 +97,7 @@ func (f *findReader) files(named bool) shell.Word {
 	word := shell.Anything()
 	word.Source = "{}"
 	switch {
-	case !(named && f.searchable) &&
+	case (!named || !f.searchable) &&
 		slices.ContainsFunc(f.names,
 			func(name shell.Word) bool { return f.segment.reading.policy.picksCredential(name.Text, true) }):
 		word.Text += "/.env"
