@@ -101,7 +101,8 @@ func (r *reading) conclude() {
 	}
 	a.MayChange = a.Surface != SurfaceRead && worst.Layer != verdict.ReadOnly &&
 		(!r.call.ReadOnlyHint || a.Surface != SurfaceUncovered)
-	a.Understood = a.Surface == SurfaceCommand && !r.unfamiliar && !r.sandbox.cannotRun && !r.namesHarm()
+	wasRead := a.Surface == SurfaceCommand && worst.Layer != verdict.Limit
+	a.Understood = wasRead && !r.unfamiliar && !r.sandbox.cannotRun && !r.namesHarm()
 	if a.Surface == SurfaceWrite {
 		a.Understood = worst.rank <= unsure && !a.WritesOutside
 	}
