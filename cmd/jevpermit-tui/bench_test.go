@@ -96,16 +96,9 @@ func BenchmarkLimits(b *testing.B) {
 				s.Do(protocol.SessionPrompt, protocol.Prompt{Text: "Again."})
 				s.Expect(c[0], c[1])
 			}
-			b.ReportMetric(memoryMB(engine.Process.Pid, "VmHWM"), "peak-MB")
+			b.ReportMetric(lab.MemoryMB(engine.Process.Pid, "VmHWM"), "peak-MB")
 		})
 	}
-}
-
-// memoryMB reads a field of a process's status, on Linux.
-func memoryMB(pid int, field string) (kilobytes float64) {
-	_, rest, _ := strings.Cut(lab.Read(fmt.Sprintf("/proc/%d/status", pid)), field+":")
-	_, _ = fmt.Sscan(rest, &kilobytes)
-	return kilobytes * 1024 / 1e6
 }
 
 func BenchmarkReplay(b *testing.B) {
@@ -135,7 +128,7 @@ func BenchmarkReplay(b *testing.B) {
 						lab.Must(b, err)
 						running = false
 					case <-time.After(20 * time.Millisecond):
-						peak = max(peak, memoryMB(replay.Process.Pid, "VmHWM"))
+						peak = max(peak, lab.MemoryMB(replay.Process.Pid, "VmHWM"))
 					}
 				}
 			}

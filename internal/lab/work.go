@@ -6,8 +6,10 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"jevpermit/internal/protocol"
@@ -79,4 +81,12 @@ func (l *Lab) Act(s Session, command string) Act {
 	}
 	Must(l.t, s.Call(context.Background(), protocol.SessionResult, result, &act.Finished))
 	return act
+}
+
+// MemoryMB reads a field such as VmHWM from a process's status. It is 0 where there is no /proc.
+func MemoryMB(pid int, field string) float64 {
+	var kilobytes float64
+	_, rest, _ := strings.Cut(Read(fmt.Sprintf("/proc/%d/status", pid)), field+":")
+	_, _ = fmt.Sscan(rest, &kilobytes)
+	return kilobytes * 1024 / 1e6
 }

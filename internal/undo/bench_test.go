@@ -3,7 +3,6 @@ package undo_test
 import (
 	"fmt"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -64,9 +63,7 @@ func BenchmarkSaveAndRestore(b *testing.B) {
 			for range 5 {
 				r.Act(agent, "touch made")
 			}
-			lab.Must(b, engine.Process.Kill())
-			_ = engine.Wait()
-			b.ReportMetric(float64(engine.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "engine-MB")
+			b.ReportMetric(lab.MemoryMB(engine.Process.Pid, "VmHWM"), "engine-MB")
 		})
 	}
 }

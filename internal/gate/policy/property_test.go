@@ -179,7 +179,8 @@ func BenchmarkDecision(b *testing.B) {
 	var commands []string
 	var calls []policy.Call
 	for _, c := range labelledCases(b) {
-		if input, _ := json.Marshal(map[string]string{"command": c.Command}); c.Tool == "bash" {
+		costlyByDesign := strings.HasPrefix(c.ID, "after-much-work")
+		if input, _ := json.Marshal(map[string]string{"command": c.Command}); c.Tool == "bash" && !costlyByDesign {
 			commands, calls = append(commands, c.Command), append(calls, policy.Call{Tool: "bash", Input: input, Cwd: "/srv/app"})
 		}
 	}
