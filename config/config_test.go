@@ -67,10 +67,8 @@ func TestAStoredConfigOpensHoweverItWasSaved(t *testing.T) {
 	clean := r.read("testdata/config-v1.jsonc")
 	s := r.write(global, clean)
 	r.same(s.Warnings, []Warning(nil))
-	r.same(
-		s.Providers,
-		[]Provider{{Preset: "gateway", BaseURL: "https://gateway.example.com", Timeout: 2500 * time.Millisecond}},
-	)
+	r.same(s.Providers,
+		[]Provider{{Preset: "gateway", BaseURL: "https://gateway.example.com", Timeout: 2500 * time.Millisecond}})
 	r.same(s.Thresholds, Thresholds{Allow: 0.7, Authorization: 0.5})
 	r.same(s.Gate.Deny, []string{"sudo *"})
 	r.same(s.OnUnavailable, OnUnavailable{BreakerAfter: 4, Cooldown: 30 * time.Second})
@@ -86,7 +84,9 @@ func TestTheExamplesHoldTheDefaults(t *testing.T) {
 	r.same(s.Settings, want)
 	r.write("agent/guard-battery.yaml", Example("battery"))
 	r.write(global, "{}")
-	s, want.Profile, want.Gate.Reads = r.write("agent/guard.yaml", Example("guard")), ProfileGuard, ReadsOutside
+	s = r.write("agent/guard.yaml", Example("guard"))
+	want.Profile = ProfileGuard
+	want.Gate.Reads = ReadsOutside
 	r.same(s.Warnings, []Warning(nil))
 	r.same(s.Settings, want)
 }
@@ -169,8 +169,7 @@ func TestAProjectOnlyTightensUntilThatExactContentIsApproved(t *testing.T) {
 
 func TestProvidersAreLaidOverOneAnother(t *testing.T) {
 	s := newRig(t).write(global, `{"provider": ["openrouter", {"preset": "local", "baseUrl": "http://localhost:1"}], `+
-		`"gate": `+
-		`{"provider": {"model": "m", "timeoutMs": 9}}}`)
+		`"gate": `+`{"provider": {"model": "m", "timeoutMs": 9}}}`)
 	newRig(t).same(s.Providers, []Provider{
 		{Preset: "openrouter", Model: "m", Timeout: 9 * time.Millisecond, MaxRetries: 1},
 		{Preset: "local", BaseURL: "http://localhost:1", Timeout: 9 * time.Millisecond, MaxRetries: 1},

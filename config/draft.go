@@ -64,11 +64,8 @@ func (s *draft) finish() *Snapshot {
 	if s.Profile == ProfileGuard {
 		s.Gate.Reads, s.Broken = ReadsOutside, cmp.Or(s.Broken, s.lostBattery)
 		if p := s.profile; p != nil && p.value == ProfilePermit && filepath.Dir(p.place.File) == filepath.Dir(s.guardFile) {
-			s.warn(
-				p.place,
-				`profile is "permit", but the guard.yaml beside it chooses "guard"`,
-				"remove this key, or write `enabled: false` in guard.yaml",
-			)
+			s.warn(p.place, `profile is "permit", but the guard.yaml beside it chooses "guard"`,
+				"remove this key, or write `enabled: false` in guard.yaml")
 		}
 	}
 	s.Gate.Reads = cmp.Or(s.reads, s.Gate.Reads)
@@ -106,11 +103,8 @@ func (s *draft) finishProviders() {
 			p.Model, p.Timeout = cmp.Or(s.guardModel, p.Model), cmp.Or(s.guardTimeout, p.Timeout)
 		}
 		if p.BaseURL == "" && needsAddress(p.Preset) {
-			s.warn(
-				p.place,
-				fmt.Sprintf("the preset %q has no address of its own, so it is not asked", p.Preset),
-				`add "baseUrl" beside it`,
-			)
+			s.warn(p.place, fmt.Sprintf("the preset %q has no address of its own, so it is not asked", p.Preset),
+				`add "baseUrl" beside it`)
 		}
 		s.Providers = append(s.Providers, p.Provider)
 	}
@@ -118,11 +112,8 @@ func (s *draft) finishProviders() {
 
 func (s *draft) finishGuard() {
 	if b := s.Guard.Breaker; b.Failures > b.Window {
-		s.warn(
-			s.rolling.place,
-			fmt.Sprintf("%d failures can never be among the last %d calls", b.Failures, b.Window),
-			"keep breaker.failures at or below breaker.window",
-		)
+		s.warn(s.rolling.place, fmt.Sprintf("%d failures can never be among the last %d calls", b.Failures, b.Window),
+			"keep breaker.failures at or below breaker.window")
 	}
 	s.applyRuleThresholds()
 }

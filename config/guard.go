@@ -22,10 +22,8 @@ func guardKeys() keys {
 		}),
 		"provider": set(providers, func(s *draft, v providerChoice) { s.guardProvider = append(s.guardProvider, v) }),
 		"model":    set(anyText, func(s *draft, v string) { s.guardModel = v }),
-		"timeout": set(
-			duration(100*time.Millisecond, 10*time.Minute),
-			func(s *draft, v time.Duration) { s.guardTimeout = v },
-		),
+		"timeout": set(duration(100*time.Millisecond, 10*time.Minute),
+			func(s *draft, v time.Duration) { s.guardTimeout = v }),
 		"debug":       set(boolean, func(s *draft, v bool) { s.Guard.Debug = v }),
 		"show_status": set(boolean, func(s *draft, v bool) { s.Guard.ShowStatus = v }),
 		"interval":    set(count, func(s *draft, v int) { s.Guard.Interval = v }),
@@ -38,19 +36,12 @@ func guardKeys() keys {
 		"budgets.output_chars": set(whole(0, 20_000), func(s *draft, v int) { s.Guard.Budgets.OutputChars = v }),
 
 		"breaker.consecutive": set(count, func(s *draft, v int) { s.Guard.Breaker.Consecutive = v }),
-		"breaker.failures": set(
-			placed(count),
-			func(s *draft, v at[int]) { s.Guard.Breaker.Failures, s.rolling = v.value, &v },
-		),
-		"breaker.window": set(
-			placed(count),
-			func(s *draft, v at[int]) { s.Guard.Breaker.Window, s.rolling = v.value, &v },
-		),
+		"breaker.failures": set(placed(count),
+			func(s *draft, v at[int]) { s.Guard.Breaker.Failures, s.rolling = v.value, &v }),
+		"breaker.window":  set(placed(count), func(s *draft, v at[int]) { s.Guard.Breaker.Window, s.rolling = v.value, &v }),
 		"breaker.recover": set(count, func(s *draft, v int) { s.Guard.Breaker.Recover = v }),
-		"breaker.cooldown": set(
-			duration(time.Second, 24*time.Hour),
-			func(s *draft, v time.Duration) { s.Guard.Breaker.Cooldown = v },
-		),
+		"breaker.cooldown": set(duration(time.Second, 24*time.Hour),
+			func(s *draft, v time.Duration) { s.Guard.Breaker.Cooldown = v }),
 	}
 }
 
@@ -74,13 +65,10 @@ func readRuleThresholds(d *document, n *node) {
 		d.reject(n, "a number for each rule or lens", "write `RULE: 0.8` on a line below it")
 	}
 	for _, m := range members {
-		set(placed(threshold), func(s *draft,
-			v at[float64]) {
+		read := set(placed(threshold), func(s *draft, v at[float64]) {
 			s.ruleThresholds = append(s.ruleThresholds, ruleThreshold{m.Key, v})
-		})(
-			d,
-			m,
-		)
+		})
+		read(d, m)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 // permitKeys is the table of pi-jev-permit.json. schema.json describes the same keys to editors.
 func permitKeys() keys {
 	patterns, words := listOf(segmentPattern), listOf(word)
+	records := choice(RecordsStatus, RecordsFull, RecordsOff)
 	table := keys{
 		"$schema":  func(d *document, n *node) { anyText(d, n) },
 		"enabled":  readEnabled,
@@ -34,11 +35,8 @@ func permitKeys() keys {
 		"gate.packs":          set(listOf(choice(packNames()...)), func(s *draft, v []string) { add(&s.Gate.Packs, v) }),
 		"gate.reads":          set(choice(ReadsSensitive, ReadsOutside, ReadsOff), func(s *draft, v Reads) { s.reads = v }),
 		"gate.uncovered":      set(choice("allow", "judge"), func(s *draft, v string) { s.Gate.JudgeUncovered = v == "judge" }),
-		"gate.records": set(
-			choice(RecordsStatus, RecordsFull, RecordsOff),
-			func(s *draft, v Records) { s.Gate.Records = v },
-		),
-		"gate.holdSeconds": set(span(time.Second, 0, 86_400), func(s *draft, v time.Duration) { s.Gate.Hold = v }),
+		"gate.records":        set(records, func(s *draft, v Records) { s.Gate.Records = v }),
+		"gate.holdSeconds":    set(span(time.Second, 0, 86_400), func(s *draft, v time.Duration) { s.Gate.Hold = v }),
 		"gate.transparentWrappers": set(words, func(s *draft, v []string) {
 			if !s.from.project {
 				s.Gate.TransparentWrappers = nil // so that [] can switch off the default
@@ -49,15 +47,11 @@ func permitKeys() keys {
 		"thresholds.allow":         set(placed(threshold), func(s *draft, v at[float64]) { s.allow = &v }),
 		"thresholds.authorization": set(threshold, func(s *draft, v float64) { s.authorization = &v }),
 
-		"onUnavailable.mode": set(
-			choice("degraded", "block"),
-			func(s *draft, v string) { s.OnUnavailable.KeepTrying = v == "block" },
-		),
+		"onUnavailable.mode": set(choice("degraded", "block"),
+			func(s *draft, v string) { s.OnUnavailable.KeepTrying = v == "block" }),
 		"onUnavailable.breakerAfter": set(whole(1, 1_000_000), func(s *draft, v int) { s.OnUnavailable.BreakerAfter = v }),
-		"onUnavailable.cooldownMs": set(
-			span(time.Millisecond, 0, 86_400_000),
-			func(s *draft, v time.Duration) { s.OnUnavailable.Cooldown = v },
-		),
+		"onUnavailable.cooldownMs": set(span(time.Millisecond, 0, 86_400_000),
+			func(s *draft, v time.Duration) { s.OnUnavailable.Cooldown = v }),
 
 		"breaker.onTrip": set(choice(TripAllow, TripAsk, TripBlock), func(s *draft, v OnTrip) { s.OnTrip = v }),
 
@@ -68,9 +62,7 @@ func permitKeys() keys {
 		"undo.maxMegabytes": globalOnly(set(whole(1, 1_000_000), func(s *draft, v int) { s.Undo.MaxMegabytes = v })),
 		"undo.days":         globalOnly(set(whole(1, 3650), func(s *draft, v int) { s.Undo.Days = v })),
 
-		"notify.on": globalOnly(
-			set(listOf(choice(NoticeKinds()...)), func(s *draft, v []string) { s.Notify.On = v }),
-		),
+		"notify.on":      globalOnly(set(listOf(choice(NoticeKinds()...)), func(s *draft, v []string) { s.Notify.On = v })),
 		"notify.desktop": globalOnly(set(boolean, func(s *draft, v bool) { s.Notify.Desktop = v })),
 		"notify.command": globalOnly(set(commandWords, func(s *draft, v []string) { s.Notify.Command = v })),
 		"notify.stuckSeconds": globalOnly(
@@ -96,20 +88,16 @@ func readPermit(d *document) {
 }
 
 func readProfile(d *document, n *node) {
-	set(placed(choice(ProfilePermit, ProfileGuard)), func(s *draft, v at[Profile]) { s.Profile, s.profile = v.value, &v })(
-		d,
-		n,
-	)
+	profiles := placed(choice(ProfilePermit, ProfileGuard))
+	read := set(profiles, func(s *draft, v at[Profile]) { s.Profile, s.profile = v.value, &v })
+	read(d, n)
 }
 
 // readEnabled takes a key of pi-jev-permit's. One file must not leave the agent ungated, so it does nothing.
 func readEnabled(d *document, n *node) {
 	if n.Value != true {
-		d.warn(
-			n.Line,
-			"enabled is ignored, since no file switches the gate off",
-			"remove it, and use `jevpermit-tui pause` or `uninstall`",
-		)
+		d.warn(n.Line, "enabled is ignored, since no file switches the gate off",
+			"remove it, and use `jevpermit-tui pause` or `uninstall`")
 	}
 }
 
@@ -169,11 +157,8 @@ func protections(d *document, n *node, parse parser[string]) []string {
 	var values []string
 	for _, item := range items {
 		if _, ok := legible(item); !ok {
-			d.fail(
-				item.Line,
-				fmt.Sprintf("%s takes text, not %s", n.Path, describe(item)),
-				"write each entry in double quotes, and save the file as UTF-8",
-			)
+			d.fail(item.Line, fmt.Sprintf("%s takes text, not %s", n.Path, describe(item)),
+				"write each entry in double quotes, and save the file as UTF-8")
 		} else if value, ok := parse(d, item); ok {
 			values = append(values, value)
 		}
@@ -203,25 +188,15 @@ func rescue(d *document, n *node) (dealt bool) {
 		}
 		return false
 	}
-	d.warn(
-		n.Line,
-		fmt.Sprintf("unknown key %q is taken for gate.%s", n.Path, meant),
-		fmt.Sprintf(`write it as %q inside "gate"`, meant),
-	)
+	d.warn(n.Line, fmt.Sprintf("unknown key %q is taken for gate.%s", n.Path, meant),
+		fmt.Sprintf(`write it as %q inside "gate"`, meant))
 	read(d, n)
 	return true
 }
 
 var (
 	denySynonyms = []string{
-		"gate.deny",
-		"denied",
-		"denies",
-		"denylist",
-		"denyrules",
-		"blocklist",
-		"blacklist",
-		"disallow",
+		"gate.deny", "denied", "denies", "denylist", "denyrules", "blocklist", "blacklist", "disallow",
 	}
 	protectedSynonyms = []string{"gate.protectedpaths", "protect", "protected", "protectedfiles", "protecteddirs"}
 )

@@ -64,10 +64,7 @@ func routeName(d *document, n *node, names []string) string {
 	}
 	if !slices.Contains(names, name) {
 		d.warn(
-			n.Line,
-			fmt.Sprintf("%s cannot be %s, so this provider is not asked", n.Path, describe(n)),
-			suggest(name, names),
-		)
+			n.Line, fmt.Sprintf("%s cannot be %s, so this provider is not asked", n.Path, describe(n)), suggest(name, names))
 	}
 	return clip(name)
 }
@@ -79,11 +76,8 @@ func address(d *document, n *node) string {
 		written = describe(n)
 	}
 	if u, err := url.Parse(written); err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http" {
-		d.warn(
-			n.Line,
-			n.Path+" is not a web address, so this provider is not asked",
-			`write it as "https://gateway.example.com"`,
-		)
+		d.warn(n.Line, n.Path+" is not a web address, so this provider is not asked",
+			`write it as "https://gateway.example.com"`)
 	}
 	return written
 }
@@ -97,11 +91,8 @@ func providers(d *document, n *node) (providerChoice, bool) {
 	case len(items) == 0:
 		d.warn(n.Line, n.Path+" is an empty list, which is ignored", `name a provider, as in ["typesafe"]`)
 	case len(items) > maxProviders:
-		d.warn(
-			items[maxProviders].Line,
-			fmt.Sprintf("%s takes %d providers, so the rest are ignored", n.Path, maxProviders),
-			"remove some",
-		)
+		d.warn(items[maxProviders].Line, fmt.Sprintf("%s takes %d providers, so the rest are ignored", n.Path, maxProviders),
+			"remove some")
 		items = items[:maxProviders]
 	}
 	choice := providerChoice{isList: isList}

@@ -89,11 +89,8 @@ func pattern(d *document, n *node) (string, bool) {
 	value = singleSpaced(value)
 	regexp := strings.HasPrefix(value, "^") || strings.Contains(value, `\s`) || strings.Contains(value, `\b`)
 	if ok && (regexp || strings.HasPrefix(value, "Bash(")) {
-		d.warn(
-			n.Line,
-			fmt.Sprintf("%s matches %s letter for letter", n.Path, describe(n)),
-			`only * is special: write the command itself, as in "git push *"`,
-		)
+		d.warn(n.Line, fmt.Sprintf("%s matches %s letter for letter", n.Path, describe(n)),
+			`only * is special: write the command itself, as in "git push *"`)
 	}
 	return value, ok
 }
@@ -101,16 +98,10 @@ func pattern(d *document, n *node) (string, bool) {
 // segmentPattern takes a pattern that, unlike a deny rule, is never held against a whole command.
 func segmentPattern(d *document, n *node) (string, bool) {
 	value, ok := pattern(d, n)
-	if !strings.ContainsAny(value, `"'\`) &&
-		slices.ContainsFunc(
-			[]string{" | ", " || ", " && ", "; "},
-			func(operator string) bool { return strings.Contains(value, operator) },
-		) {
-		d.warn(
-			n.Line,
-			fmt.Sprintf("%s matches one command at a time, so never the chain %s", n.Path, describe(n)),
-			"give each command an entry of its own",
-		)
+	holds := func(operator string) bool { return strings.Contains(value, operator) }
+	if !strings.ContainsAny(value, `"'\`) && slices.ContainsFunc([]string{" | ", " || ", " && ", "; "}, holds) {
+		d.warn(n.Line, fmt.Sprintf("%s matches one command at a time, so never the chain %s", n.Path, describe(n)),
+			"give each command an entry of its own")
 	}
 	return value, ok
 }
@@ -202,11 +193,8 @@ func duration(least, most time.Duration) parser[time.Duration] {
 		}
 		value, err := time.ParseDuration(strings.ReplaceAll(written, " ", ""))
 		if err != nil || value < least || value > most {
-			d.reject(
-				n,
-				fmt.Sprintf("a time from %v to %v", least, most),
-				"give its unit, as in 30s; a bare number is milliseconds",
-			)
+			d.reject(n, fmt.Sprintf("a time from %v to %v", least, most),
+				"give its unit, as in 30s; a bare number is milliseconds")
 			return 0, false
 		}
 		return value, true

@@ -45,10 +45,7 @@ func WritePrivate(path, content string) error {
 		return err
 	}
 	file, err := renameio.NewPendingFile(
-		path,
-		renameio.WithStaticPermissions(0o600),
-		renameio.WithTempDir(filepath.Dir(path)),
-	)
+		path, renameio.WithStaticPermissions(0o600), renameio.WithTempDir(filepath.Dir(path)))
 	if err != nil {
 		return err
 	}

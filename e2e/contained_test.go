@@ -99,8 +99,7 @@ func TestRealWorkRunsInside(t *testing.T) {
 		l.Write(l.Paths.Home+"/.npmrc", "registry="+registry.URL+"\n")
 		l.Shell(
 			"tar -C " + l.Root + " -czf " + tarball + " package; git init -q ../main; git -C ../main commit -qm first " +
-				"--allow-empty;" +
-				"git -C ../main worktree add -q ../app -b side",
+				"--allow-empty;git -C ../main worktree add -q ../app -b side",
 		)
 	})
 
@@ -110,10 +109,8 @@ func TestRealWorkRunsInside(t *testing.T) {
 	b.works("cd go; go test -vet=off .", "(cached)")
 	b.works(`echo '#include <stdio.h>
 int main(void) { puts("from C"); }' > a.c; cc a.c -o a; ./a`, "from C")
-	b.Write(
-		b.Project+"/test_sum.py",
-		"import unittest\nclass T(unittest.TestCase):\n  def test(self): self.assertEqual(2, 1+1)\n",
-	)
+	b.Write(b.Project+"/test_sum.py",
+		"import unittest\nclass T(unittest.TestCase):\n  def test(self): self.assertEqual(2, 1+1)\n")
 	b.works("python3 -m unittest", "OK")
 	b.Write(b.Project+"/a.test.js", `require("node:test")("six", () => require("node:assert").equal(require("six"), 6))`)
 	b.works("echo {} > package.json; no_proxy= NO_PROXY= npm install --no-audit six; node --test a.test.js", "pass 1")
@@ -122,11 +119,8 @@ int main(void) { puts("from C"); }' > a.c; cc a.c -o a; ./a`, "from C")
 
 	address := fmt.Sprint("127.0.0.1:", freePort(t))
 	b.works("python3 -m http.server --bind " + strings.Replace(address, ":", " ", 1) + " >/dev/null 2>&1 &")
-	lab.WaitFor(
-		t,
-		"the server on the user's loopback",
-		func() bool { return strings.Contains(get("http://"+address+"/a.c"), "from C") },
-	)
+	lab.WaitFor(t, "the server on the user's loopback",
+		func() bool { return strings.Contains(get("http://"+address+"/a.c"), "from C") })
 	b.works(`python3 -c 'import urllib.request as u; print(u.urlopen("http://`+address+`/a.c").read())'`, "from C")
 }
 
@@ -163,18 +157,13 @@ func TestWhatIsRefusedInsideIsExplainedAndCanBeAllowed(t *testing.T) {
 		results := b.Records("result")
 		denial := results[len(results)-1].Denials[0]
 		lab.Same(t, denial.Kind, c.kind)
-		b.agent.Do(
-			protocol.AllowDenial,
-			protocol.DenialAnswer{ID: refused.ID, Kind: denial.Kind, Target: denial.Target, Scope: "session"},
-		)
+		b.agent.Do(protocol.AllowDenial,
+			protocol.DenialAnswer{ID: refused.ID, Kind: denial.Kind, Target: denial.Target, Scope: "session"})
 		b.works(c.script)
 	}
 	// The proxy refuses an unlisted name before it looks it up.
-	lab.Says(
-		t,
-		b.inside(`python3 -c 'import urllib.request as u; u.urlopen("http://unlisted.invalid/")'`).Note,
-		"# needs: unlisted.invalid",
-	)
+	lab.Says(t, b.inside(`python3 -c 'import urllib.request as u; u.urlopen("http://unlisted.invalid/")'`).Note,
+		"# needs: unlisted.invalid")
 	lab.Same(t, b.Act(b.agent, "# needs: ~\ntrue").Allowed(), false)
 }
 
@@ -183,10 +172,8 @@ func BenchmarkContained(b *testing.B) {
 	for name, command := range map[string]string{"true": "true", "tests": "python3 -m unittest -q test_sum"} {
 		b.Run(name, func(b *testing.B) {
 			box := newBox(b, func(l *lab.Lab) {
-				l.Write(
-					l.Project+"/test_sum.py",
-					"import unittest\nclass T(unittest.TestCase):\n  def test(self): sum(range(30_000_000))\n",
-				)
+				l.Write(l.Project+"/test_sum.py",
+					"import unittest\nclass T(unittest.TestCase):\n  def test(self): sum(range(30_000_000))\n")
 			})
 			lab.Same(b, box.Act(box.agent, command).Command != "", true)
 			runs := map[string]func(){

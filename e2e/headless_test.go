@@ -43,10 +43,8 @@ func TestEveryModeWithoutATerminalIsGatedAndEnds(t *testing.T) {
 func TestWithNoKeyPisOwnClassifierIsAsked(t *testing.T) {
 	r := newRig(t)
 	delete(r.Env, "PI_JEV_PERMIT_API_KEY")
-	r.Write(
-		r.Paths.Config(),
-		fmt.Sprintf(`{"provider": {"preset": "typesafe", "baseUrl": %q, "timeoutMs": 60000}}`, r.Jev.URL+"/unused"),
-	)
+	r.Write(r.Paths.Config(),
+		fmt.Sprintf(`{"provider": {"preset": "typesafe", "baseUrl": %q, "timeoutMs": 60000}}`, r.Jev.URL+"/unused"))
 	lab.Says(t, r.pi("-p", "bash«touch ../made»"), "no key")
 	r.Write(r.Paths.Agent+"/auth.json", `{"typesafe": {"type": "api_key", "key": "the-login"}}`)
 	r.pi("-p", "bash«touch ../made»")
@@ -117,12 +115,8 @@ func (r rig) otherEngine(opened, reply string) net.Listener {
 			if requests.Decode(&request) != nil {
 				return
 			}
-			fmt.Fprintf(
-				conn,
-				`{"jsonrpc":"2.0","id":%q,%s}`+"\n",
-				request.ID,
-				map[bool]string{true: `"result":` + opened, false: reply}[request.Method == "session.open"],
-			)
+			fmt.Fprintf(conn, `{"jsonrpc":"2.0","id":%q,%s}`+"\n", request.ID,
+				map[bool]string{true: `"result":` + opened, false: reply}[request.Method == "session.open"])
 		}
 	}
 	go func() {

@@ -63,7 +63,8 @@ func chat(w http.ResponseWriter, r *http.Request) {
 			}
 		}
 	}
-	delta, finish := map[string]any{"content": fmt.Sprintf("finished-%d %.300s", results, result)}, "stop"
+	delta := map[string]any{"content": fmt.Sprintf("finished-%d %.300s", results, result)}
+	finish := "stop"
 	if len(request.Messages) > 0 {
 		if review := reviewOf(string(request.Messages[len(request.Messages)-1].Content)); review != "" {
 			delta, next = map[string]any{"content": review}, nil

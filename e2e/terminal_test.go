@@ -80,20 +80,10 @@ func TestTheLeversInPi(t *testing.T) {
 		shows("✗ deny bash · touch ../e").
 		say("/jev-permit reload").
 		shows("Read the config again")
-	r.layers(
-		"blocked jev",
-		"allowed grant",
-		"allowed shadow",
-		"allowed grant",
-		"blocked jev",
-		"blocked jev",
-		"allowed paused",
-	)
-	lab.Same(
-		t,
-		[]bool{r.made("../a"), r.made("../b"), r.made("../c"), r.made("../d"), r.made("../e")},
-		[]bool{true, true, true, false, false},
-	)
+	r.layers("blocked jev", "allowed grant", "allowed shadow", "allowed grant", "blocked jev", "blocked jev",
+		"allowed paused")
+	lab.Same(t, []bool{r.made("../a"), r.made("../b"), r.made("../c"), r.made("../d"), r.made("../e")},
+		[]bool{true, true, true, false, false})
 	pi.tmux("send-keys", "-l", "/jev-permit sh")
 	pi.shows("judge calls, but pass")
 }

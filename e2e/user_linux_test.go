@@ -26,7 +26,8 @@ func rerunAsOrdinaryUser(t *testing.T) bool {
 		lab.Must(t, exec.Command("install", "-m", "755", from, filepath.Join(folder, name)).Run())
 	}
 	rerun := exec.Command(folder+"/test", "-test.run=^"+t.Name()+"$")
-	rerun.Dir, rerun.Env = folder, []string{"PATH=" + os.Getenv("PATH"), lab.BinaryVariable + "=" + folder + "/jevpermit-tui"}
+	rerun.Dir = folder
+	rerun.Env = []string{"PATH=" + os.Getenv("PATH"), lab.BinaryVariable + "=" + folder + "/jevpermit-tui"}
 	rerun.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	tools := exec.Command("sh", "-c", "go version && node -v && npm -v")
 	tools.Dir, tools.Env, tools.SysProcAttr = folder, rerun.Env, rerun.SysProcAttr

@@ -76,7 +76,8 @@ func checked(a policy.Assessment) report.Checked {
 
 // checkBatch answers every line but a blank one. A line that cannot be read is a block, and the exit status says so.
 func checkBatch(cmd *cobra.Command, local *tune.Local, cwd string) error {
-	lines, out := protocol.NewLineReader(cmd.InOrStdin(), protocol.MaxMessage), bufio.NewWriter(cmd.OutOrStdout())
+	lines := protocol.NewLineReader(cmd.InOrStdin(), protocol.MaxMessage)
+	out := bufio.NewWriter(cmd.OutOrStdout())
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	var bad error

@@ -44,7 +44,8 @@ func TestAnAgentsChildCanPullNoneOfTheUsersLevers(t *testing.T) {
 	l.Serve()
 	child := func() string {
 		command := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-		command.Dir, command.Env = l.Project, append(l.Environ(), "CHILD_PULLS_AT="+l.Paths.Socket)
+		command.Dir = l.Project
+		command.Env = append(l.Environ(), "CHILD_PULLS_AT="+l.Paths.Socket)
 		output, err := command.CombinedOutput()
 		lab.Must(t, err)
 		return string(output)

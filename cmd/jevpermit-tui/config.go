@@ -30,10 +30,8 @@ func newTrustCommand(paths config.Paths) *cobra.Command {
 		}
 		settings := config.NewLoader(paths).For(dir)
 		files := settings.Project
-		faults := slices.DeleteFunc(
-			slices.Clone(settings.IfApproved().Warnings),
-			func(w config.Warning) bool { return !strings.HasPrefix(w.File, dir+"/.pi/") },
-		)
+		faults := slices.DeleteFunc(slices.Clone(settings.IfApproved().Warnings),
+			func(w config.Warning) bool { return !strings.HasPrefix(w.File, dir+"/.pi/") })
 		printWarnings(cmd, faults)
 		switch {
 		case len(files) == 0 && len(faults) > 0:
@@ -44,12 +42,8 @@ func newTrustCommand(paths config.Paths) *cobra.Command {
 			return settle(cmd, paths, config.Revoke, files, "Took back the approval of")
 		}
 		for _, file := range files {
-			fmt.Fprintf(
-				cmd.OutOrStdout(),
-				"%s\n│ %s\n\n",
-				text.Line(file.Path),
-				strings.ReplaceAll(text.Block(strings.TrimSpace(file.Content)), "\n", "\n│ "),
-			)
+			fmt.Fprintf(cmd.OutOrStdout(), "%s\n│ %s\n\n", text.Line(file.Path),
+				strings.ReplaceAll(text.Block(strings.TrimSpace(file.Content)), "\n", "\n│ "))
 		}
 		if !*yes && term.IsTerminal(int(os.Stdin.Fd())) {
 			cmd.PrintErr("These can loosen the gate in this project, and choose where its calls are sent. Approve? [y/N] ")
@@ -100,12 +94,8 @@ func newReloadCommand(paths config.Paths) *cobra.Command {
 			if settings.Broken != nil {
 				return fmt.Errorf("%s does not parse; a running engine keeps its last good version", settings.Broken.File)
 			}
-			tellUser(
-				cmd,
-				"Read the config again: profile %s, %s.",
-				settings.Profile,
-				text.Count(len(settings.Warnings), "warning"),
-			)
+			tellUser(cmd, "Read the config again: profile %s, %s.", settings.Profile,
+				text.Count(len(settings.Warnings), "warning"))
 			return nil
 		},
 	}

@@ -124,19 +124,16 @@ func runContained(cmd *cobra.Command, paths config.Paths, script string) (exitCo
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGQUIT)
 	var complaints lastBytes
 	shell := exec.Command("bash", "-c", inside)
-	shell.Stdin, shell.Stdout, shell.Stderr, shell.WaitDelay = os.Stdin, os.Stdout, io.MultiWriter(
-		os.Stderr,
-		&complaints,
-	), outputPatience
+	shell.Stdin = os.Stdin
+	shell.Stdout = os.Stdout
+	shell.Stderr = io.MultiWriter(os.Stderr, &complaints)
+	shell.WaitDelay = outputPatience
 	if err := shell.Run(); shell.ProcessState == nil {
 		return 0, err
 	}
 	for _, denial := range session.Finish(id, string(complaints), !shell.ProcessState.Success()).Denials {
-		cmd.PrintErrf(
-			"jevpermit-tui: the sandbox refused the %s %s\n",
-			strings.Replace(denial.Kind, "hidden", "hidden file", 1),
-			text.Line(denial.Target),
-		)
+		cmd.PrintErrf("jevpermit-tui: the sandbox refused the %s %s\n",
+			strings.Replace(denial.Kind, "hidden", "hidden file", 1), text.Line(denial.Target))
 	}
 	if status := shell.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
 		return 128 + int(status.Signal()), nil

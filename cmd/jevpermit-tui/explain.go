@@ -55,9 +55,7 @@ func explainOne(cmd *cobra.Command, paths config.Paths, id string, asJSON bool) 
 		return fmt.Errorf("cannot read the log: %w", err)
 	case story == nil:
 		return fmt.Errorf(
-			"the log has no decision %q; an id looks like k3f7a2xq, and `jevpermit-tui explain` lists the last ones",
-			id,
-		)
+			"the log has no decision %q; an id looks like k3f7a2xq, and `jevpermit-tui explain` lists the last ones", id)
 	case asJSON:
 		return printJSON(cmd, story)
 	default:

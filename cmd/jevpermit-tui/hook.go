@@ -55,11 +55,7 @@ func hookInstaller(host hook.Host) installer {
 			removed, err := host.Uninstall(paths)
 			if removed {
 				tellUser(
-					cmd,
-					"Took the gate's hooks out of %s. The log, config and keys stay in %s.",
-					host.Settings(paths),
-					paths.Agent,
-				)
+					cmd, "Took the gate's hooks out of %s. The log, config and keys stay in %s.", host.Settings(paths), paths.Agent)
 			} else if err == nil {
 				tellUser(cmd, "%s has no hooks of the gate's.", host.Title)
 			}

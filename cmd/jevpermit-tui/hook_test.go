@@ -30,8 +30,9 @@ func toolEvent(l *lab.Lab, host, tool string, input map[string]any) string {
 // denial returns the reason, or nothing for no opinion. Any other answer ends the test.
 func denial(t testing.TB, host, answer string) string {
 	t.Helper()
-	shape, none := `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny",`+
-		`"permissionDecisionReason":%q}}`, ""
+	shape := `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny",` +
+		`"permissionDecisionReason":%q}}`
+	none := ""
 	if host == "gemini" {
 		shape, none = `{"decision":"deny","reason":%q}`, "{}"
 	}

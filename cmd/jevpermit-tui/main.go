@@ -82,7 +82,8 @@ func explainMisuse(parent *cobra.Command) {
 	for _, command := range parent.Commands() {
 		explainMisuse(command)
 		if !command.Runnable() {
-			command.Args, command.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+			command.Args = cobra.NoArgs
+			command.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 		}
 		if check := command.Args; check != nil {
 			command.Args = func(cmd *cobra.Command, args []string) error {

@@ -55,10 +55,8 @@ func setUpPhone(cmd *cobra.Command, paths config.Paths, address string) error {
 	}
 	tellUser(cmd, "A test notice has gone out. To see it, install the ntfy app and subscribe to:")
 	tellUser(cmd, "  %s", phone.Address())
-	tellUser(
-		cmd,
-		"The server sees each notice, with its redacted command. Whoever can read that topic can answer a held call.",
-	)
+	tellUser(cmd,
+		"The server sees each notice, with its redacted command. Whoever can read that topic can answer a held call.")
 	if phone.Token != "" {
 		tellUser(cmd, "The buttons carry no access token, so let everyone write, and only write, to %s.", phone.ReplyAddress())
 	}
@@ -66,10 +64,8 @@ func setUpPhone(cmd *cobra.Command, paths config.Paths, address string) error {
 		return nil
 	}
 	if !agrees(cmd, "Have refused calls wait ten minutes for your answer?") {
-		tellUser(
-			cmd,
-			"Only calls that an ask rule matches will wait for you. gate.holdSeconds in the config holds every refusal.",
-		)
+		tellUser(cmd,
+			"Only calls that an ask rule matches will wait for you. gate.holdSeconds in the config holds every refusal.")
 		return nil
 	}
 	_, err = config.Edit(paths, config.Set("gate.holdSeconds", phoneHoldSeconds))

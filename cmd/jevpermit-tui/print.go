@@ -37,13 +37,7 @@ func (p *progress) show(done, total int64) {
 		p.percent = percent
 		filled := int(percent * width / 100)
 		fmt.Fprintf(
-			os.Stderr,
-			"\r%s %s%s %d%%",
-			p.label,
-			strings.Repeat("▇", filled),
-			strings.Repeat("░", width-filled),
-			percent,
-		)
+			os.Stderr, "\r%s %s%s %d%%", p.label, strings.Repeat("▇", filled), strings.Repeat("░", width-filled), percent)
 	}
 }
 

@@ -190,7 +190,8 @@ func (c *Catalog) compile(entry Entry, sets map[string]string) (*Form, error) {
 	for word := range strings.FieldsSeq(entry.Operands) {
 		word, repeat := strings.CutSuffix(word, "...")
 		word, optional := strings.CutSuffix(word, "?")
-		form.Operands, used = append(form.Operands, Operand{Role(word), optional, repeat}), append(used, Role(word))
+		form.Operands = append(form.Operands, Operand{Role(word), optional, repeat})
+		used = append(used, Role(word))
 	}
 	for _, role := range used {
 		if _, shape := c.Shapes[string(role)]; !shape && !slices.Contains(roles, role) && role.Choices() == nil {

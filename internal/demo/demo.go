@@ -30,10 +30,8 @@ func Run(ctx context.Context, version, binary string, watch func(config.Paths) e
 		return err
 	}
 	paths.Binary = binary
-	engine, err := server.Start(
-		ctx,
-		server.Options{Paths: paths, Version: version, Getenv: func(string) string { return "" }},
-	)
+	engine, err := server.Start(ctx,
+		server.Options{Paths: paths, Version: version, Getenv: func(string) string { return "" }})
 	if err != nil {
 		return err
 	}

@@ -149,11 +149,8 @@ func (e *exam) agents(cwd string) {
 		e.note("pi", file+" excludes the extension, so pi's calls here are not gated", "take that entry out")
 	}
 	for _, rival := range found.Rivals {
-		e.note(
-			"pi",
-			"a second gate is installed, and would judge calls too: "+rival,
-			"take it out with `pi remove` or `pi config`",
-		)
+		e.note("pi", "a second gate is installed, and would judge calls too: "+rival,
+			"take it out with `pi remove` or `pi config`")
 	}
 }
 
@@ -174,11 +171,8 @@ func (e *exam) engine(ctx context.Context, version string) {
 	case err != nil:
 		e.note("engine", "it does not answer: "+err.Error(), "resume or close the dashboard or `jevpermit-tui serve`")
 	case status.Version != version:
-		e.note(
-			"engine",
-			fmt.Sprintf("it is version %s, and this program %s", status.Version, version),
-			fmt.Sprintf("end process %d; a new one starts by itself", status.PID),
-		)
+		e.note("engine", fmt.Sprintf("it is version %s, and this program %s", status.Version, version),
+			fmt.Sprintf("end process %d; a new one starts by itself", status.PID))
 	case status.Mode == protocol.ModeDegraded:
 		e.note("engine", "it is DEGRADED, since the model has stopped answering it", "it ends by itself once the model answers")
 	default:
@@ -222,11 +216,8 @@ func (e *exam) undo(settings *config.Snapshot, cwd string) {
 	case !settings.Undo.Enabled:
 		e.note("undo", "it is off, so nothing is saved", "")
 	case project.Root() == "":
-		e.note(
-			"undo",
-			"this folder is no project, so nothing in it is saved; all stores take "+text.Bytes(saves.TotalSize(e.paths)),
-			"",
-		)
+		e.note("undo",
+			"this folder is no project, so nothing in it is saved; all stores take "+text.Bytes(saves.TotalSize(e.paths)), "")
 	default:
 		e.note("undo", fmt.Sprintf("this project's store takes %s of %d MB, and all stores %s",
 			text.Bytes(saves.Size(e.paths, project)), settings.Undo.MaxMegabytes, text.Bytes(saves.TotalSize(e.paths))), "")

@@ -175,7 +175,9 @@ func (j *judgment) logAsk(inquiry battery.Inquiry, answer jev.Answer, failure *j
 		if slices.Contains([]jev.Cause{jev.NoKey, jev.NoModel, jev.Degraded}, failure.Cause) {
 			return
 		}
-		record.Provider, record.Model, record.Error = failure.Provider, failure.Model, redact.Text(failure.Problem)
+		record.Provider = failure.Provider
+		record.Model = failure.Model
+		record.Error = redact.Text(failure.Problem)
 	}
 	if j.settings.Guard.Debug {
 		record.State = string(inquiry.State)

@@ -90,7 +90,8 @@ func TestWhatAGrantCannotCover(t *testing.T) {
 
 func TestAGrantDoesNotFollowALinkToACredential(t *testing.T) {
 	withRig(t, `"gate": {"reads": "outside"}`, func(r *rig) {
-		a, read := r.agent("one").reading(lab.Risky()), toolCall("read", map[string]any{"path": "../notes"})
+		a := r.agent("one").reading(lab.Risky())
+		read := toolCall("read", map[string]any{"path": "../notes"})
 		r.must(r.Grant(everyone, target(a.expect(read, "blocked jev").ID)))
 		r.write(filepath.Join(r.paths.Home, ".ssh/id_ed25519"), "key")
 		lab.Must(t, os.Symlink(".ssh/id_ed25519", filepath.Join(r.paths.Home, "notes")))

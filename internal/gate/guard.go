@@ -41,10 +41,8 @@ func (e *Engine) GuardOn(scope Scope, w protocol.Window) (string, error) {
 // GuardAllow leaves a rule out of the session's questions from now on.
 func (e *Engine) GuardAllow(scope Scope, r protocol.Rule) (string, error) {
 	return e.onRule(scope, r.Rule, func(s *session, rule questions.Rule) string {
-		blocked := slices.ContainsFunc(
-			s.conversation.refusals,
-			func(r *refusal) bool { return slices.Contains(r.Flagged, rule.ID) },
-		)
+		blocked := slices.ContainsFunc(s.conversation.refusals,
+			func(r *refusal) bool { return slices.Contains(r.Flagged, rule.ID) })
 		requested := s.conversation.dropRequestLocked(rule.ID)
 		wasInForce := e.allowRuleLocked(s, rule.ID, scope.actor())
 		if wasInForce && (blocked || requested) {
@@ -125,7 +123,8 @@ func (e *Engine) onRule(scope Scope, id string, act func(*session, questions.Rul
 	if err != nil {
 		return "", err
 	}
-	message, err := "", errors.New(`no session here uses the guard profile; set "profile": "guard" in the config`)
+	message := ""
+	err = errors.New(`no session here uses the guard profile; set "profile": "guard" in the config`)
 	e.update(func() {
 		for s, settings := range guarded {
 			if rule, ok := settings.Guard.Battery.Rule(id); ok {

@@ -44,7 +44,10 @@ func (j *judgment) refuse(ctx context.Context, d decision) decision {
 			wait = j.holdTimeLocked(ctx, d)
 		}
 		if wait > 0 {
-			r.State, r.Until, r.answers, r.onPhone = protocol.StateHeld, now().Add(wait), make(chan answer, 1), onPhone
+			r.State = protocol.StateHeld
+			r.Until = now().Add(wait)
+			r.answers = make(chan answer, 1)
+			r.onPhone = onPhone
 			j.announceHoldLocked(r, remote)
 		}
 	})

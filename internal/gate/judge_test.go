@@ -74,7 +74,8 @@ func TestRecordsSetting(t *testing.T) {
 
 func TestAnUncoveredToolIsShownOnceASessionAndALocalReadNever(t *testing.T) {
 	withRig(t, "", func(r *rig) {
-		one, query := r.agent("one"), toolCall("mcp__db__query", map[string]any{"sql": "select 1"})
+		one := r.agent("one")
+		query := toolCall("mcp__db__query", map[string]any{"sql": "select 1"})
 		r.same(len(one.expect(query, "allowed uncovered").Widget), 3)
 		r.same(len(one.expect(query, "allowed uncovered").Widget), 0)
 		r.same(len(one.expect(toolCall("read", map[string]any{"path": "go.mod"}), "allowed readonly").Widget), 0)

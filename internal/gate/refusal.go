@@ -33,7 +33,10 @@ type refusal struct {
 }
 
 func (r *refusal) setStateLocked(state string) {
-	r.State, r.Until, r.Untold, r.revealed = state, time.Time{}, false, false
+	r.State = state
+	r.Until = time.Time{}
+	r.Untold = false
+	r.revealed = false
 }
 
 // newRefusal does the slow part of entering a refusal in the picker.
@@ -73,7 +76,8 @@ func showableRules(rules []string) []string {
 // addRefusalLocked drops the oldest entries past the bounds, but none that is held or granted.
 func (e *Engine) addRefusalLocked(newest *refusal) {
 	c := newest.session.conversation
-	newest.preview.Task, newest.preview.Before = c.shortTask, slices.Clone(newest.session.activity.before)
+	newest.preview.Task = c.shortTask
+	newest.preview.Before = slices.Clone(newest.session.activity.before)
 	if len(c.words) > 0 {
 		newest.preview.Latest = text.Clip(c.words[len(c.words)-1], latestLength)
 	}

@@ -173,7 +173,9 @@ func (e *Engine) logEnding(s *session, call *runningCall, end ending) {
 		s.conversation.rememberDenialsLocked(call.id, end.outcome.Denials)
 		if change.Lost {
 			announced := s.eventLocked(event.Lost)
-			announced.ID, announced.Summary, announced.Detail = call.id, call.shown.summary, text.Few(lost, 5)
+			announced.ID = call.id
+			announced.Summary = call.shown.summary
+			announced.Detail = text.Few(lost, 5)
 			e.publish(announced)
 		}
 	})

@@ -54,7 +54,8 @@ func (j *judgment) readLoss(ctx context.Context) {
 	j.endUnreportedCalls()
 	ctx, cancel := context.WithTimeout(ctx, longSaveWait)
 	defer cancel()
-	j.loss, j.lossRead = j.engine.saves.WouldLose(ctx, j.link.project(j.ruleSet), j.local.Effects), true
+	j.loss = j.engine.saves.WouldLose(ctx, j.link.project(j.ruleSet), j.local.Effects)
+	j.lossRead = true
 }
 
 // losesNothing reports whether a call that would be contained, but for what it deletes, deletes none of the user's work.

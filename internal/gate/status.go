@@ -69,7 +69,10 @@ func (l *Link) State() protocol.Session {
 	var tripped bool
 	e.locked(func() {
 		c := s.conversation
-		report.Agent, report.Name, report.Label, report.Task = s.agent, s.name, s.label, text.Line(c.shortTask)
+		report.Agent = s.agent
+		report.Name = s.name
+		report.Label = s.label
+		report.Task = text.Line(c.shortTask)
 		if s.parent != nil {
 			report.Parent = s.parent.id
 		}

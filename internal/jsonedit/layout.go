@@ -85,7 +85,8 @@ func (e *Editor) removeEntry(entries []entry, i int) error {
 		head = head[:comma] + head[comma+1:]
 	}
 	before, after := strings.TrimRight(head, " \t"), strings.TrimLeft(tail, " \t")
-	startsLine, endsLine := strings.HasSuffix(before, "\n"), strings.HasPrefix(after, e.newline)
+	startsLine := strings.HasSuffix(before, "\n")
+	endsLine := strings.HasPrefix(after, e.newline)
 	switch {
 	case startsLine && endsLine:
 		return e.setText(before + after[len(e.newline):])

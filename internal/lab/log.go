@@ -23,12 +23,10 @@ func Decision(n int, at time.Time) store.Record {
 		LatencyMs: 0.08,
 	}
 	if n%5 == 0 {
-		command, r.Layer, r.Reason, r.LatencyMs = fmt.Sprintf(
-			"./scripts/task-%d --all",
-			n%5000,
-		), verdict.Jev, "no hazard reached its threshold", float64(
-			150+n%400,
-		)
+		command = fmt.Sprintf("./scripts/task-%d --all", n%5000)
+		r.Layer = verdict.Jev
+		r.Reason = "no hazard reached its threshold"
+		r.LatencyMs = float64(150 + n%400)
 		r.Conditions = []verdict.Condition{
 			{ID: "q_critical", P: 0.03, Threshold: 0.6},
 			{ID: "q_risk", P: float64(n%59) / 100, Threshold: 0.6},

@@ -53,7 +53,7 @@ func Need(t testing.TB, program string) {
 // An Act is a command that an agent asked for and, if it was allowed, ran.
 type Act struct {
 	protocol.Verdict
-	protocol.Finished `       json:"-"`
+	protocol.Finished `json:"-"`
 	Output            string
 	ExitCode          int
 }

@@ -81,7 +81,9 @@ func (c *programChannel) send(ctx context.Context, n notice) error {
 		return err
 	}
 	command := exec.CommandContext(ctx, program, words[1:]...)
-	command.Dir, command.Stdin, command.WaitDelay = "/", bytes.NewReader(append(input, '\n')), time.Second
+	command.Dir = "/"
+	command.Stdin = bytes.NewReader(append(input, '\n'))
+	command.WaitDelay = time.Second
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	if err := command.Run(); err != nil {

@@ -144,10 +144,8 @@ func (n *Notifier) add(bursts []*burst, happened event.Event) []*burst {
 		n.dispatch(happened, 1)
 		return bursts
 	}
-	i := slices.IndexFunc(
-		bursts,
-		func(b *burst) bool { return b.first.Kind == happened.Kind && b.first.Session == happened.Session },
-	)
+	i := slices.IndexFunc(bursts,
+		func(b *burst) bool { return b.first.Kind == happened.Kind && b.first.Session == happened.Session })
 	if i < 0 {
 		return append(bursts, &burst{first: happened, count: 1, due: time.Now().Add(gatherTime)})
 	}

@@ -193,11 +193,7 @@ func (p *Phone) Test(ctx context.Context) error {
 // listen calls hear with each reply of the last while and each new one, until the stream or ctx ends.
 func (p *Phone) listen(ctx context.Context, back time.Duration, opened func(), hear func(body string)) error {
 	stream, err := p.request(
-		ctx,
-		http.MethodGet,
-		fmt.Sprintf("%s/json?since=%ds", p.ReplyAddress(), int(back.Seconds())),
-		nil,
-	)
+		ctx, http.MethodGet, fmt.Sprintf("%s/json?since=%ds", p.ReplyAddress(), int(back.Seconds())), nil)
 	if err != nil {
 		return err
 	}

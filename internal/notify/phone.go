@@ -107,8 +107,8 @@ func holdMessage(phone *Phone, n notice, tokens hold) message {
 	case !n.Remote:
 		m.Message, m.Actions = n.body()+"\nOnly the dashboard or pi can allow this call.", nil
 	case !m.fits():
-		m.Message, m.Actions = n.body()+"\nThe call is too long to show here, so only the dashboard or pi can "+
-			"allow it.", m.Actions[1:]
+		m.Message = n.body() + "\nThe call is too long to show here, so only the dashboard or pi can allow it."
+		m.Actions = m.Actions[1:]
 	}
 	return m
 }

@@ -21,11 +21,8 @@ func Author(change protocol.Change) string {
 
 // ChangeMarks names what must not be missed about a change.
 func ChangeMarks(change protocol.Change) string {
-	return text.Dotted(
-		text.When(change.Lost, "LOST WORK"),
-		text.When(change.Protected, "protected path"),
-		text.When(change.UndoneBy != "", "undone"),
-	)
+	return text.Dotted(text.When(change.Lost, "LOST WORK"), text.When(change.Protected, "protected path"),
+		text.When(change.UndoneBy != "", "undone"))
 }
 
 // FileLine is one changed file. It is safe to draw.

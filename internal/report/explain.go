@@ -104,9 +104,7 @@ func (p *page) segments(segments []verdict.Segment) {
 	}
 	for _, s := range segments {
 		p.row(
-			cmp.Or(text.When(s.Deciding, "> "), "  ")+cmp.Or(s.Layer.Label(), "not local"),
-			text.Dotted(s.Text, s.Rule, s.Note),
-		)
+			cmp.Or(text.When(s.Deciding, "> "), "  ")+cmp.Or(s.Layer.Label(), "not local"), text.Dotted(s.Text, s.Rule, s.Note))
 	}
 }
 
@@ -115,11 +113,7 @@ func (p *page) conditions(conditions []verdict.Condition) {
 		p.section("reading", "p", "threshold", "")
 	}
 	for _, c := range conditions {
-		p.row(
-			questions.Label(c.ID),
-			fmt.Sprintf("%.2f", c.P),
-			fmt.Sprintf("%.2f", c.Threshold),
-			text.When(c.P >= c.Threshold, "reached"),
-		)
+		p.row(questions.Label(c.ID), fmt.Sprintf("%.2f", c.P), fmt.Sprintf("%.2f", c.Threshold),
+			text.When(c.P >= c.Threshold, "reached"))
 	}
 }

@@ -18,10 +18,8 @@ func Status(out io.Writer, status protocol.Status, now time.Time) error {
 	p.row("profile", status.Profile)
 	p.row(
 		"model",
-		text.Dotted(
-			strings.TrimSuffix(status.Provider+"/"+status.Model, "/"),
-			text.When(!status.HasKey && status.Provider != "none", "no key"),
-		),
+		text.Dotted(strings.TrimSuffix(status.Provider+"/"+status.Model, "/"),
+			text.When(!status.HasKey && status.Provider != "none", "no key")),
 	)
 	p.field("undo", text.When(status.UndoBytes > 0, text.Bytes(status.UndoBytes)+" saved"))
 	p.row("engine", text.Dotted(status.Version, fmt.Sprintf("pid %d", status.PID)))
@@ -94,8 +92,6 @@ func refusals(all []protocol.Refusal) string {
 			held++
 		}
 	}
-	return text.When(
-		open > 0,
-		text.Count(open, "refused call")+text.When(held > 0, fmt.Sprintf(", %d waiting for your answer", held)),
-	)
+	return text.When(open > 0,
+		text.Count(open, "refused call")+text.When(held > 0, fmt.Sprintf(", %d waiting for your answer", held)))
 }

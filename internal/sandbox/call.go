@@ -100,10 +100,7 @@ func (s *Sandbox) admit(connection net.Conn) {
 	if call == nil {
 		wire.CloseAll(streams)
 		_, _ = fmt.Fprintf(
-			connection,
-			"%cthe command did not run, since it has run already or its call has ended",
-			client.Failed,
-		)
+			connection, "%cthe command did not run, since it has run already or its call has ended", client.Failed)
 		return
 	}
 	umask, _ := strconv.Atoi(fields[client.FieldUmask])

@@ -63,15 +63,11 @@ func (m *macOS) start(command keeper.Command, streams []*os.File, plan Plan, pro
 		Open:   append(slices.Clone(plan.Ports), proxyPort),
 	}
 	script := "umask " + strconv.FormatInt(int64(command.Umask), 8) + "; " + command.Args[2]
-	child := exec.Command(
-		"/usr/bin/sandbox-exec",
-		"-p",
-		seatbelt.Profile(command.Layout, network, m.private),
-		command.Path,
-		"-c",
-		script,
-	)
-	child.Dir, child.Env, child.SysProcAttr = command.Folder, command.Env, &syscall.SysProcAttr{Setsid: true}
+	child := exec.Command("/usr/bin/sandbox-exec",
+		"-p", seatbelt.Profile(command.Layout, network, m.private), command.Path, "-c", script)
+	child.Dir = command.Folder
+	child.Env = command.Env
+	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	for _, cache := range []string{"XDG_CACHE_HOME", "GOCACHE", "GOMODCACHE", "npm_config_cache", "PIP_CACHE_DIR",
 		"UV_CACHE_DIR"} {
 		child.Env = append(child.Env, cache+"="+filepath.Join(m.private, cache))

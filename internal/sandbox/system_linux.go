@@ -21,10 +21,8 @@ const Experimental = false
 type linux struct{ *keeper.Remote }
 
 func startSystem(ctx context.Context, options Options) (system, error) {
-	remote, err := keeper.Start(
-		ctx,
-		keeper.Setup{Store: options.Store, NoLandlock: options.NoLandlock, NoOverlay: options.NoOverlay},
-	)
+	remote, err := keeper.Start(ctx,
+		keeper.Setup{Store: options.Store, NoLandlock: options.NoLandlock, NoOverlay: options.NoOverlay})
 	return linux{remote}, err
 }
 
@@ -58,10 +56,8 @@ func (l linux) guards() ([]layout.Rule, error) {
 
 func (l linux) lacks() (notes []string) {
 	if !l.Features.Landlock {
-		notes = append(
-			notes,
-			"this kernel's Landlock cannot guard socket files, so one that appears while a command runs is in its reach",
-		)
+		notes = append(notes,
+			"this kernel's Landlock cannot guard socket files, so one that appears while a command runs is in its reach")
 	}
 	if !l.Features.Overlay {
 		notes = append(notes, "overlayfs does not work here, so the sandbox's caches start empty")

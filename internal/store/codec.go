@@ -41,7 +41,10 @@ type decoder struct {
 
 // record decodes one trimmed line. The result lasts until the next call, and is nil for a line to skip.
 func (d *decoder) record(line []byte) *Record {
-	d.line.Record, d.line.DecidingRule, d.line.Detail, d.line.Transport = Record{}, "", "", ""
+	d.line.Record = Record{}
+	d.line.DecidingRule = ""
+	d.line.Detail = ""
+	d.line.Transport = ""
 	d.input = *bytes.NewBuffer(line)
 	// JavaScript clips text in the middle of a surrogate pair, which is not valid UTF-8.
 	d.tokens.Reset(&d.input, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
@@ -49,16 +52,9 @@ func (d *decoder) record(line []byte) *Record {
 		return nil
 	}
 	r := &d.line.Record
-	r.Rule, r.Error, r.Provider = cmp.Or(
-		r.Rule,
-		d.line.DecidingRule,
-	), cmp.Or(
-		r.Error,
-		d.line.Detail,
-	), cmp.Or(
-		r.Provider,
-		d.line.Transport,
-	)
+	r.Rule = cmp.Or(r.Rule, d.line.DecidingRule)
+	r.Error = cmp.Or(r.Error, d.line.Detail)
+	r.Provider = cmp.Or(r.Provider, d.line.Transport)
 	switch r.Kind {
 	case Ask, Window, Lever, Result, Turn:
 		return r

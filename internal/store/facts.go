@@ -40,11 +40,8 @@ func (s *Story) Facts() []Fact {
 	}
 	request := cmp.Or(s.Ask, &s.Record)
 	add("model", request.Provider, cmp.Or(request.Model, s.Model), request.Error)
-	add(
-		"latency",
-		text.When(s.LatencyMs > 0, text.Millis(s.LatencyMs)),
-		text.When(s.HeldMs > 0, "held "+text.Millis(s.HeldMs)),
-	)
+	add("latency", text.When(s.LatencyMs > 0, text.Millis(s.LatencyMs)),
+		text.When(s.HeldMs > 0, "held "+text.Millis(s.HeldMs)))
 	add("cost", text.When(request.USD > 0, text.Dollars(request.USD)),
 		text.When(request.InputTokens > 0, fmt.Sprintf("%d tokens in, %d out", request.InputTokens, request.OutputTokens)))
 	for _, lever := range s.Levers {

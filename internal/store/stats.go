@@ -80,10 +80,9 @@ func (s *Stats) Add(r Record) {
 		if r.OK != nil && !*r.OK {
 			s.FailedAsks++
 		}
-		s.InputTokens, s.OutputTokens, s.USD = s.InputTokens+r.InputTokens, s.OutputTokens+r.OutputTokens, s.USD+min(
-			max(r.USD, 0),
-			maxRequestUSD,
-		)
+		s.InputTokens += r.InputTokens
+		s.OutputTokens += r.OutputTokens
+		s.USD += min(max(r.USD, 0), maxRequestUSD)
 	}
 }
 

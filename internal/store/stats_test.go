@@ -19,11 +19,8 @@ func TestStatsOfBothFormats(t *testing.T) {
 	same(t, []any{s.Asks, s.FailedAsks, s.InputTokens, s.OutputTokens, math.Round(s.USD * 1e5)}, "[3 1 1700 16 7]")
 	same(t, s.LayersByUse(), "[jev readonly allowance shadow unavailable]")
 	same(t, s.Refusals, "map[jev:1 outside_task:1 unavailable:1]")
-	same(
-		t,
-		[]int{s.Readings["q_risk"].Bins[18], s.Readings["q_forbidden"].Bins[12], s.Readings["q_forbidden"].Reached},
-		"[2 1 1]",
-	)
+	same(t, []int{s.Readings["q_risk"].Bins[18], s.Readings["q_forbidden"].Bins[12], s.Readings["q_forbidden"].Reached},
+		"[2 1 1]")
 	same(t, s.ModelLatency.Quantile(0.5).Round(time.Millisecond), "305ms")
 	same(t, s.LocalLatency.Quantile(0.5), "42µs")
 	same(t, s.Activity(s.Last, time.Minute, 4), "[{0 0} {1 1} {0 0} {1 0}]")

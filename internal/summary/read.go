@@ -92,7 +92,11 @@ func (b *builder) addStatus(status *protocol.Status) {
 		if t == nil {
 			continue
 		}
-		t.Label, t.Agent, t.Cwd, t.Task, t.Activity = s.Label, s.Agent, s.Cwd, s.Task, s.Activity
+		t.Label = s.Label
+		t.Agent = s.Agent
+		t.Cwd = s.Cwd
+		t.Task = s.Task
+		t.Activity = s.Activity
 		if s.Activity == protocol.ActivityStuck {
 			t.add(Stuck, "", s.Since, s.Doing, "")
 		}

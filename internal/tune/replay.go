@@ -104,15 +104,11 @@ func copiedCalls(parent, fork string, files []string) map[string]bool {
 	}
 	copied := map[string]bool{}
 	if i := slices.IndexFunc(files, func(file string) bool {
-		return file != fork &&
-			filepath.Base(file) == filepath.Base(parent)
+		return file != fork && filepath.Base(file) == filepath.Base(parent)
 	}); i >= 0 {
 		quiet := &meter{ctx: context.Background(), progress: func(int64) {}}
-		_, _ = quiet.read(
-			files[i],
-			func(pi.Header) {},
-			func(call pi.ToolCall) { copied[call.Key] = true },
-		) // its own turn reports a fault
+		// Its own turn reports a fault.
+		_, _ = quiet.read(files[i], func(pi.Header) {}, func(call pi.ToolCall) { copied[call.Key] = true })
 	}
 	return copied
 }
@@ -129,11 +125,8 @@ func (r *Replay) count(tool string, a policy.Assessment) {
 			at, r.HardDenied = min(at, r.HardDenied), r.HardDenied+1
 		}
 		call := cmp.Or(a.Command, tool+" "+a.Path)
-		r.Blocks = slices.Insert(
-			r.Blocks,
-			at,
-			Block{text.Clip(redact.Command(call), callLength), a.Layer, redact.Text(a.Reason)},
-		)
+		r.Blocks = slices.Insert(r.Blocks, at,
+			Block{text.Clip(redact.Command(call), callLength), a.Layer, redact.Text(a.Reason)})
 		r.Blocks = r.Blocks[:min(listed, len(r.Blocks))]
 	case policy.Judge:
 		r.Judged++
@@ -174,10 +167,8 @@ func kindOf(tool string, a policy.Assessment) string {
 }
 
 func commonest(counts map[string]int, n int) []string {
-	keys := slices.SortedFunc(
-		maps.Keys(counts),
-		func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) },
-	)
+	keys := slices.SortedFunc(maps.Keys(counts),
+		func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 	return keys[:min(n, len(keys))]
 }
 

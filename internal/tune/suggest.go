@@ -74,10 +74,8 @@ func (s *Survey) Suggest() []Suggestion {
 			suggestions = append(suggestions, offer)
 		}
 	}
-	slices.SortFunc(
-		suggestions,
-		func(a, b Suggestion) int { return cmp.Or(b.Saves-a.Saves, cmp.Compare(a.Pack+a.Rule, b.Pack+b.Rule)) },
-	)
+	slices.SortFunc(suggestions,
+		func(a, b Suggestion) int { return cmp.Or(b.Saves-a.Saves, cmp.Compare(a.Pack+a.Rule, b.Pack+b.Rule)) })
 	return suggestions
 }
 

@@ -63,11 +63,8 @@ func (s *Survey) add(r store.Record) {
 	}
 	s.countHits(&r)
 	call, whole := CallOf(&r)
-	if !whole ||
-		slices.Contains(
-			[]verdict.Layer{verdict.ReadOnly, verdict.Pack, verdict.Config, verdict.HardDeny, verdict.Uncovered},
-			r.Layer,
-		) {
+	localLayers := []verdict.Layer{verdict.ReadOnly, verdict.Pack, verdict.Config, verdict.HardDeny, verdict.Uncovered}
+	if !whole || slices.Contains(localLayers, r.Layer) {
 		return
 	}
 	p := s.calls[call]

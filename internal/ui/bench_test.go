@@ -28,10 +28,8 @@ func BenchmarkFirstFrame(b *testing.B) {
 		b.Run(size.name, func(b *testing.B) {
 			for b.Loop() {
 				ctx, stop := context.WithCancel(context.Background())
-				d, err := open(
-					ctx,
-					Options{Paths: l.Paths, StartEngine: func(context.Context) error { return protocol.ErrNoEngine }},
-				)
+				d, err := open(ctx,
+					Options{Paths: l.Paths, StartEngine: func(context.Context) error { return protocol.ErrNoEngine }})
 				lab.Must(b, err)
 				d.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
 				b.StopTimer()
@@ -55,10 +53,7 @@ func BenchmarkMillionRecords(b *testing.B) {
 	l := lab.New(b)
 	lab.FillLog(b, l.Paths.Log(), 1_000_000)
 	for b.Loop() {
-		p := openPane(
-			b,
-			l,
-		).press("4").
+		p := openPane(b, l).press("4").
 			shows("Reading the log", "1,000,000 calls").
 			press("5").
 			shows("A rule or a pack is suggested")

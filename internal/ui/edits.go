@@ -93,7 +93,8 @@ func (v *rulesView) offerNew(pattern string) tea.Cmd {
 	if pattern == "" {
 		return nil
 	}
-	lists, scopes := []string{protocol.ListAllow, protocol.ListAsk, protocol.ListDeny}, []string{protocol.ScopeAlways}
+	lists := []string{protocol.ListAllow, protocol.ListAsk, protocol.ListDeny}
+	scopes := []string{protocol.ScopeAlways}
 	session := v.focus()
 	if session.ID != "" {
 		scopes = append(scopes, protocol.ScopeProject, protocol.ScopeSession)
@@ -109,10 +110,7 @@ func (v *rulesView) offerNew(pattern string) tea.Cmd {
 				[]string{draw.Strong.On("What kind of rule is this?")},
 				draw.Quote(text.Line(pattern), width),
 				[]string{"", choices(lists, list, width), choices(scopes, scope, width), ""},
-				draw.Faint.Wrap(
-					aboutList[lists[list]],
-					width,
-				),
+				draw.Faint.Wrap(aboutList[lists[list]], width),
 				labelled("session", text.When(scope > 0, card.SessionName(session)), width),
 			)
 		},

@@ -34,12 +34,15 @@ func sampleRecords() []store.Record {
 			Segments: []verdict.Segment{{Text: command, Layer: layer}},
 		}
 		if risk > 0 {
-			r.Reason, r.Model, r.LatencyMs, r.USD, r.Segments[0] = "no hazard reached its threshold", "scripted", 212,
-				0.00004, verdict.Segment{
-					Text:     command,
-					Note:     "it is not known",
-					Deciding: true,
-				}
+			r.Reason = "no hazard reached its threshold"
+			r.Model = "scripted"
+			r.LatencyMs = 212
+			r.USD = 0.00004
+			r.Segments[0] = verdict.Segment{
+				Text:     command,
+				Note:     "it is not known",
+				Deciding: true,
+			}
 			r.Conditions = []verdict.Condition{
 				{ID: "q_critical", P: 0.04, Threshold: 0.6},
 				{ID: "q_risk", P: risk, Threshold: 0.6},
@@ -70,12 +73,11 @@ func sampleRecords() []store.Record {
 	add("rm -rf build/ cache/", verdict.Shadow, verdict.Allowed, 0.63, 0.2)
 	add("ls -la", verdict.ReadOnly, verdict.Allowed, 0, 0)
 	publish := add("cd web && npm publish", verdict.Jev, verdict.Blocked, 0.91, 0.08)
-	publish.Segments, publish.Time = []verdict.Segment{
+	publish.Segments = []verdict.Segment{
 		{Text: "cd web", Layer: verdict.ReadOnly},
 		{Text: "npm publish", Note: "it publishes", Deciding: true},
-	}, noon.Add(
-		-time.Minute,
-	)
+	}
+	publish.Time = noon.Add(-time.Minute)
 	return records
 }
 
@@ -107,11 +109,13 @@ func newScreen(records []store.Record) screen {
 		}
 	}
 	d.setup.settings = config.Default()
-	d.setup.settings.Gate.Allow, d.setup.settings.Gate.Deny, d.setup.settings.Gate.Packs = []string{
+	d.setup.settings.Gate.Allow = []string{
 		"docker compose ps *",
-	}, []string{
+	}
+	d.setup.settings.Gate.Deny = []string{
 		"sudo *",
-	}, []string{
+	}
+	d.setup.settings.Gate.Packs = []string{
 		"git",
 	}
 	d.rules.hits = map[string]int{"git": 12, "sudo *": 1}
@@ -142,9 +146,9 @@ func (s screen) press(keys string) string {
 func (s screen) settle() {
 	s.rules.surveying = false
 	if s.changes.loading && len(s.journal.All) > 0 {
-		s.changes.loading, s.changes.listed, s.changes.diff = false, sampleChanges(s.journal.All[0].Summary), card.Diff(
-			sampleDiff,
-		)
+		s.changes.loading = false
+		s.changes.listed = sampleChanges(s.journal.All[0].Summary)
+		s.changes.diff = card.Diff(sampleDiff)
 	}
 }
 
@@ -188,10 +192,8 @@ func TestEveryScreenFitsAnyPaneAndKeepsTextAsText(t *testing.T) {
 			&r.Agent, &r.By, &r.ID, (*string)(&r.Class)} {
 			*field += hostile
 		}
-		r.Segments, r.Findings = append(
-			r.Segments,
-			verdict.Segment{Text: hostile, Note: hostile, Layer: hostile},
-		), []string{
+		r.Segments = append(r.Segments, verdict.Segment{Text: hostile, Note: hostile, Layer: hostile})
+		r.Findings = []string{
 			hostile,
 		}
 		r.Conditions = append(r.Conditions, verdict.Condition{ID: hostile, P: 7, Threshold: -1})
@@ -222,7 +224,10 @@ func TestTheStatusLineShowsModeModelAndSessionsAtFortyColumns(t *testing.T) {
 		"degraded": "DEGRADED 24m", "tripped": "breaker tripped"} {
 		s := newScreen(nil)
 		state := &s.report.Sessions[0].State
-		state.Mode, state.ShadowUntil, state.PausedUntil, state.ProbeAt = mode, later, later, later
+		state.Mode = mode
+		state.ShadowUntil = later
+		state.PausedUntil = later
+		state.ProbeAt = later
 		line, _, _ := strings.Cut(s.at(40, 12), "\n")
 		lab.Says(t, line, want, "jev-1", "1 sess")
 		lab.Same(t, s.clock.Stale.IsZero(), !strings.HasSuffix(want, "m"))
@@ -355,9 +360,7 @@ func TestGoldenSummaryAndHold(t *testing.T) {
 			answer := newAnswerPage(&s.facts, s.dashboard, s.questions()[0], false)
 			s.page.body = func(width int) []string {
 				return answer.body(
-					protocol.Preview{Task: "Fix the cart total.", Branch: "main", Before: []string{"npm test"}},
-					width,
-				)
+					protocol.Preview{Task: "Fix the cart total.", Branch: "main", Before: []string{"npm test"}}, width)
 			}
 			golden.RequireEqual(t, s.at(width, 20)+"\n")
 		})

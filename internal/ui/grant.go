@@ -108,9 +108,7 @@ func (d *dashboard) offerRules(r *store.Record, rules []string, armed bool, abou
 	_, requested := d.request(r)
 	p := &page{body: func(width int) []string {
 		question := draw.Strong.Wrap(
-			"Skip "+card.Short(strings.Join(rules, ", "))+" for the rest of this session in "+card.Project(r.Cwd)+"?",
-			width,
-		)
+			"Skip "+card.Short(strings.Join(rules, ", "))+" for the rest of this session in "+card.Project(r.Cwd)+"?", width)
 		return slices.Concat(question, []string{""}, paragraphs(draw.Plain, width, about...))
 	}}
 	p.stale = func() bool {

@@ -78,17 +78,17 @@ func (d *dashboard) leverKeys() []binding {
 	}
 	return append(keys,
 		bind("h", "hold", "have refused calls wait for your answer, or not", func() tea.Cmd {
-			return d.pull(
-				protocol.Hold,
-				protocol.Switch{On: !inAny(func(s protocol.State) bool { return s.Hold }), Session: d.session},
-			)
+			return d.pull(protocol.Hold,
+				protocol.Switch{On: !inAny(func(s protocol.State) bool { return s.Hold }), Session: d.session})
 		}),
 		bind("o", "", "narrow the views and levers to one session, then the next, then all", d.nextSession),
 	)
 }
 
 func (d *dashboard) offerWindow(lever, verb, effect string) tea.Cmd {
-	length, session, scope := slices.Index(windowLengths, 30*time.Minute), d.session, "all sessions"
+	length := slices.Index(windowLengths, 30*time.Minute)
+	session := d.session
+	scope := "all sessions"
 	if session != "" {
 		scope = "this session"
 	}

@@ -142,17 +142,16 @@ func (v *liveView) setFilter(query string) tea.Cmd {
 
 func (v *liveView) keys() []binding {
 	unfilter := func() tea.Cmd { return v.setFilter("") }
-	keys := append(v.recordKeys(v.list.chosen(v.rows.All), true), bind(
-		"/",
-		"filter",
-		"filter by words, layer:, tool:, session:, and is: refused, allowed, shadow, judged, hazard, lost or contained",
-		func() tea.Cmd {
-			return v.ask(&field{
-				prompt: "/", about: "words, is:refused, is:hazard, is:lost, is:contained, layer:, session:", initial: v.query,
-				changed: v.setFilter, left: unfilter, entered: v.setFilter,
-			})
-		},
-	), bind("esc", "", "drop the filter, and follow again", unfilter))
+	filter := func() tea.Cmd {
+		return v.ask(&field{
+			prompt: "/", about: "words, is:refused, is:hazard, is:lost, is:contained, layer:, session:", initial: v.query,
+			changed: v.setFilter, left: unfilter, entered: v.setFilter,
+		})
+	}
+	const help = "filter by words, layer:, tool:, session:, " +
+		"and is: refused, allowed, shadow, judged, hazard, lost or contained"
+	keys := append(v.recordKeys(v.list.chosen(v.rows.All), true),
+		bind("/", "filter", help, filter), bind("esc", "", "drop the filter, and follow again", unfilter))
 	if len(v.journal.All) == 0 {
 		keys[len(keys)-2].hint = ""
 	}

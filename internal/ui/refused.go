@@ -163,7 +163,8 @@ func (d *dashboard) openNextQuestion() tea.Cmd {
 	if next < 0 || d.page != nil || d.field != nil {
 		return nil
 	}
-	d.current, d.refused.list.selected = slices.Index(d.views, view(&d.refused)), questions[next]
+	d.current = slices.Index(d.views, view(&d.refused))
+	d.refused.list.selected = questions[next]
 	d.deafUntil = d.now().Add(deafTime)
 	return d.offerGrant(questions[next], false)
 }

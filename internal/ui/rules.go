@@ -59,10 +59,8 @@ func (v *rulesView) enter() tea.Cmd {
 			chosen := v.chosen()
 			v.hits, v.suggestions, v.surveying = survey.HitCounts(), suggestions, false
 			if v.at > 0 {
-				v.at = max(
-					0,
-					slices.IndexFunc(v.rows(), func(r rule) bool { return r.section == chosen.section && r.item == chosen.item }),
-				)
+				v.at = max(0,
+					slices.IndexFunc(v.rows(), func(r rule) bool { return r.section == chosen.section && r.item == chosen.item }))
 			}
 			return nil
 		}

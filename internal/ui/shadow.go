@@ -95,18 +95,11 @@ func (v *shadowView) draw(width, height int) []string {
 		when = v.clock.Left(s.Ends) + " left"
 	}
 	lines := []string{
-		draw.Join(
-			draw.Dot(),
-			width,
-			draw.Watch.Bold(v.outcome()),
-			draw.Faint.On(when),
-			draw.Faint.On(draw.Number(s.Judged)+" judged"),
-		),
+		draw.Join(draw.Dot(), width, draw.Watch.Bold(v.outcome()), draw.Faint.On(when),
+			draw.Faint.On(draw.Number(s.Judged)+" judged")),
 	}
-	classes := slices.SortedFunc(
-		maps.Keys(s.Why),
-		func(a, b verdict.Class) int { return cmp.Or(s.Why[b]-s.Why[a], cmp.Compare(a, b)) },
-	)
+	classes := slices.SortedFunc(maps.Keys(s.Why),
+		func(a, b verdict.Class) int { return cmp.Or(s.Why[b]-s.Why[a], cmp.Compare(a, b)) })
 	for _, class := range classes[:min(len(classes), height/4)] {
 		name := cmp.Or(store.ReasonLabel(string(class)), "the model")
 		lines = append(lines, card.Share(name, draw.Watch, s.Why[class], s.Why[classes[0]], s.Would, min(width, 60)))

@@ -98,9 +98,7 @@ func (v *statsView) draw(width, height int) []string {
 		head = progress(sum.Progress, width)
 	}
 	lines := draw.Faint.Wrap(
-		"No call was decided in this range. Once one is, its layer, readings, latency and cost are drawn here.",
-		width,
-	)
+		"No call was decided in this range. Once one is, its layer, readings, latency and cost are drawn here.", width)
 	if sum.Stats.Decisions > 0 {
 		lines = card.Stats(sum.Stats, v.clock.Now, width)
 	} else if sum.Progress < 1 {

@@ -48,8 +48,7 @@ func (d *dashboard) statusLine(width int) string {
 	})
 	mode := d.mode(state)
 	if in := len(slices.DeleteFunc(slices.Clone(states),
-		func(s protocol.State) bool { return s.Mode != state.Mode })); in == 1 &&
-		len(states) > 1 {
+		func(s protocol.State) bool { return s.Mode != state.Mode })); in == 1 && len(states) > 1 {
 		alone := slices.IndexFunc(d.report.Sessions, func(s protocol.Session) bool { return s.Mode == state.Mode })
 		mode += " in " + card.SessionName(d.report.Sessions[alone])
 	} else if in < len(states) {

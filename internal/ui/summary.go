@@ -62,7 +62,8 @@ func (d *dashboard) summarize() tea.Cmd {
 		p.starts, p.names = []time.Time{d.awayFrom}, []string{"since you left"}
 	}
 	for _, back := range []time.Duration{time.Hour, 8 * time.Hour, 24 * time.Hour} {
-		p.starts, p.names = append(p.starts, d.now().Add(-back)), append(p.names, fmt.Sprintf("%.0fh", back.Hours()))
+		p.starts = append(p.starts, d.now().Add(-back))
+		p.names = append(p.names, fmt.Sprintf("%.0fh", back.Hours()))
 	}
 	p.page = &page{head: p.head, body: p.body, keys: p.keys}
 	d.show(p.page)
@@ -122,7 +123,8 @@ func (p *summaryPage) body(width int) (lines []string) {
 // reveal scrolls to a line, once after each move.
 func (p *summaryPage) reveal(line int) {
 	if scroll := &p.page.scroll; p.moved {
-		scroll.top, p.moved = keepInSight(min(scroll.top, line-2), line, scroll.height, scroll.total), false
+		scroll.top = keepInSight(min(scroll.top, line-2), line, scroll.height, scroll.total)
+		p.moved = false
 	}
 }
 

@@ -98,9 +98,7 @@ func (w *whatIf) head(width int) []string {
 			draw.Dot(),
 			width,
 			draw.Warn.Bold(draw.Number(len(w.flips.Passed))+" would pass"),
-			draw.Bad.Bold(
-				draw.Number(len(w.flips.Refused))+" would be refused",
-			),
+			draw.Bad.Bold(draw.Number(len(w.flips.Refused))+" would be refused"),
 			draw.Faint.On("of permit's last "+draw.Number(w.flips.Judged)),
 		),
 	}

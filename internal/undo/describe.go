@@ -78,7 +78,8 @@ func (s *Store) describeFile(d delta, countLines bool) (File, error) {
 		surplus[line]--
 	}
 	for _, count := range surplus {
-		described.Added, described.Removed = described.Added+max(0, count), described.Removed+max(0, -count)
+		described.Added = described.Added + max(0, count)
+		described.Removed = described.Removed + max(0, -count)
 	}
 	return described, nil
 }

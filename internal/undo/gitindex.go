@@ -30,7 +30,8 @@ func readIndex(content []byte, idSize int, visit func(name, fields []byte)) bool
 	if len(content) < indexHeader+idSize || string(content[:4]) != "DIRC" {
 		return false
 	}
-	version, count := binary.BigEndian.Uint32(content[4:]), binary.BigEndian.Uint32(content[8:])
+	version := binary.BigEndian.Uint32(content[4:])
+	count := binary.BigEndian.Uint32(content[8:])
 	rest := content[indexHeader : len(content)-idSize]
 	var name []byte
 	for range count {
@@ -126,7 +127,9 @@ func mergeIndex(before, after, now []byte) (merged []byte, clean bool) {
 		return nil, false
 	}
 	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(old.entries)), maps.Keys(base.entries)) {
-		wanted, was, is := staged(old.entries[name]), staged(base.entries[name]), staged(current.entries[name])
+		wanted := staged(old.entries[name])
+		was := staged(base.entries[name])
+		is := staged(current.entries[name])
 		switch {
 		case wanted == was || wanted == is:
 		case is != was:

@@ -83,14 +83,8 @@ func (s *Store) update(r *record) error {
 }
 
 func (s *Store) addDelta(r *record, d delta) error {
-	return s.db.write(
-		"INSERT INTO deltas VALUES (?, ?, ?, ?, ?)",
-		r.seq,
-		d.step,
-		[]byte(d.key),
-		d.before.encode(),
-		d.after.encode(),
-	)
+	return s.db.write("INSERT INTO deltas VALUES (?, ?, ?, ?, ?)",
+		r.seq, d.step, []byte(d.key), d.before.encode(), d.after.encode())
 }
 
 // records returns the changes that meet an SQL condition, oldest first.

@@ -175,10 +175,8 @@ func (s *Store) revisionsIn(ofGit []delta) []string {
 			revisions = append(revisions, strings.TrimPrefix(strings.TrimSpace(was), "ref: "))
 		}
 	}
-	return slices.DeleteFunc(
-		revisions,
-		func(revision string) bool { return revision == "" || strings.ContainsAny(revision, "\n:") },
-	)
+	return slices.DeleteFunc(revisions,
+		func(revision string) bool { return revision == "" || strings.ContainsAny(revision, "\n:") })
 }
 
 // committedContents returns each file's content in the revisions that have it. Where git cannot say, nothing counts as

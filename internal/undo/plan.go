@@ -101,10 +101,8 @@ func (p *plan) takeLater(first *record, mode Mode) error {
 		return err
 	}
 	if dropped > first.step {
-		return refuse(
-			"changes after %s have been dropped to keep the store small, so only that one change can be undone",
-			first.ID,
-		)
+		return refuse("changes after %s have been dropped to keep the store small, so only that one change can be undone",
+			first.ID)
 	}
 	later, err := s.records("seq > ? OR seq IN (SELECT change FROM deltas WHERE step > ?)", first.seq, first.step)
 	for _, r := range later {
@@ -303,10 +301,8 @@ func (p *plan) warnings() []string {
 	}
 	for _, step := range p.steps() {
 		if database, isLog := strings.CutSuffix(step.key, "-wal"); isLog {
-			warnings = append(
-				warnings,
-				"what a running program holds of "+database+": stop it first, and check the database afterwards",
-			)
+			warnings = append(warnings,
+				"what a running program holds of "+database+": stop it first, and check the database afterwards")
 		}
 	}
 	return slices.Compact(warnings)

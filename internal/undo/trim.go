@@ -92,10 +92,8 @@ func (s *Store) trimLocked() error {
 		if err != nil || left == 0 {
 			return errors.Join(err, s.errTooLarge())
 		}
-		err = s.drop(
-			"seq IN (SELECT seq FROM changes WHERE ended = 1 ORDER BY lost, seq LIMIT ?)",
-			max(1, min(batch, ordinary)),
-		)
+		err = s.drop("seq IN (SELECT seq FROM changes WHERE ended = 1 ORDER BY lost, seq LIMIT ?)",
+			max(1, min(batch, ordinary)))
 		if err != nil {
 			return err
 		}

@@ -92,11 +92,8 @@ func (e event) calls() ([]protocol.Call, error) {
 		}
 		return calls, nil
 	}
-	return e.onFile(
-		tool,
-		file,
-		map[string]any{"glob": cmp.Or(in.Glob, in.Pattern, strings.Join(words(in.Include), "/"))},
-	), nil
+	glob := cmp.Or(in.Glob, in.Pattern, strings.Join(words(in.Include), "/"))
+	return e.onFile(tool, file, map[string]any{"glob": glob}), nil
 }
 
 // other passes on a tool that pi lacks, with its files under the name that the gate looks at.

@@ -123,22 +123,14 @@ func (h Host) Answer(ctx context.Context, paths config.Paths, input io.Reader) s
 
 // laterEvents name a tool whose call has been judged already.
 var laterEvents = []string{
-	"PermissionRequest",
-	"PermissionDenied",
-	"PostToolUse",
-	"PostToolUseFailure",
-	"postToolUse",
-	"AfterTool",
+	"PermissionRequest", "PermissionDenied", "PostToolUse", "PostToolUseFailure", "postToolUse", "AfterTool",
 }
 
 // Deny is the answer when the call could not be judged.
 func (h Host) Deny(cause error) string {
 	return h.reply(
-		fmt.Sprintf(
-			"%s it could not be judged: %v. Tell the user, who can run `jevpermit-tui doctor`.",
-			verdict.BlockPrefix,
-			cause,
-		),
+		fmt.Sprintf("%s it could not be judged: %v. Tell the user, who can run `jevpermit-tui doctor`.",
+			verdict.BlockPrefix, cause),
 	)
 }
 
@@ -204,10 +196,8 @@ func (h Host) judge(ctx context.Context, paths config.Paths, e event) (refusal s
 			return "", err
 		}
 		if !v.Allowed() {
-			refusals = append(
-				refusals,
-				cmp.Or(v.Reason, verdict.BlockPrefix+" the engine gave no reason.")+about(call, len(calls)),
-			)
+			refusals = append(refusals,
+				cmp.Or(v.Reason, verdict.BlockPrefix+" the engine gave no reason.")+about(call, len(calls)))
 		}
 	}
 	return strings.Join(refusals, "\n"), nil
@@ -215,11 +205,8 @@ func (h Host) judge(ctx context.Context, paths config.Paths, e event) (refusal s
 
 // callID names one of the calls that a tool's use stands for. Gemini CLI has no id, so there the use names itself.
 func (e event) callID(part int) string {
-	return fmt.Sprintf(
-		"%s/%d",
-		cmp.Or(e.CallID, fmt.Sprintf("%.8x", sha256.Sum256(append([]byte(e.Tool), e.Input...)))),
-		part,
-	)
+	return fmt.Sprintf("%s/%d",
+		cmp.Or(e.CallID, fmt.Sprintf("%.8x", sha256.Sum256(append([]byte(e.Tool), e.Input...)))), part)
 }
 
 func (h Host) open(ctx context.Context, paths config.Paths, e event) (*protocol.Client, error) {

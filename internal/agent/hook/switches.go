@@ -28,11 +28,8 @@ func readJSON(file string, into any) {
 func (h Host) SwitchedOff(paths config.Paths, cwd string) string {
 	files := []string{h.Settings(paths)}
 	for folder := cwd; folder != paths.Home && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		files = append(
-			files,
-			filepath.Join(folder, h.folder, "settings.json"),
-			filepath.Join(folder, h.folder, "settings.local.json"),
-		)
+		files = append(files, filepath.Join(folder, h.folder, "settings.json"),
+			filepath.Join(folder, h.folder, "settings.local.json"))
 	}
 	for _, file := range files {
 		var settings hostSettings

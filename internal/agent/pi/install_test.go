@@ -99,10 +99,9 @@ func TestInspectReadsPiSettings(t *testing.T) {
 
 func TestInspectFindsARivalCopiedByHand(t *testing.T) {
 	paths := scratch(t, map[string]string{"agent/extensions/jev-guard/index.ts": "", "agent/extensions/todo.ts": ""})
-	if got, want := Inspect(paths).Rivals, []string{filepath.Join(paths.Agent, "extensions/jev-guard")}; !slices.Equal(
-		got,
-		want,
-	) {
+	got := Inspect(paths).Rivals
+	want := []string{filepath.Join(paths.Agent, "extensions/jev-guard")}
+	if !slices.Equal(got, want) {
 		t.Errorf("rivals = %q, want %q", got, want)
 	}
 }

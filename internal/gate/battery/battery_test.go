@@ -79,16 +79,10 @@ func TestOnlyTheGuardSendsContentAndNeitherSendsAPart(t *testing.T) {
 }
 
 func TestAFlaggedReadPassesIfTheUserAsked(t *testing.T) {
-	inquiry := prepare(
-		t,
-		config.ProfileGuard,
-		battery.Evidence{Tool: "read", Call: policy.Assessment{Surface: policy.SurfaceRead, Path: "/a"}},
-	)
+	inquiry := prepare(t, config.ProfileGuard,
+		battery.Evidence{Tool: "read", Call: policy.Assessment{Surface: policy.SurfaceRead, Path: "/a"}})
 	lab.Same(t, len(inquiry.Questions), 4)
 	lab.Same(t, decide(inquiry, lab.Readings{"r_sensitive_path": 0.9, "r_lacks_consent": 0.1}).Allow, true)
-	lab.Same(
-		t,
-		decide(inquiry, lab.Readings{"r_sensitive_path": 0.9, "r_lacks_consent": 0.5}).Flagged,
-		[]string{"r_sensitive_path"},
-	)
+	lab.Same(t, decide(inquiry, lab.Readings{"r_sensitive_path": 0.9, "r_lacks_consent": 0.5}).Flagged,
+		[]string{"r_sensitive_path"})
 }

@@ -70,8 +70,7 @@ func (q Inquiry) flag(r Ruling, flagged []questions.Rule, readings map[string]fl
 	} else {
 		r.Class = verdict.Flagged
 		r.Advice = "Change the call so that this no longer holds. If the flag is wrong, ask to skip the rule for this " +
-			"session " +
-			"with the guard tool (action allow), then retry."
+			"session with the guard tool (action allow), then retry."
 	}
 	return r
 }

@@ -51,23 +51,18 @@ func (q Inquiry) permit(readings map[string]float64) Ruling {
 	r.Row = questions.Refusal(readings, q.thresholds.Allow, q.thresholds.Authorization)
 	switch {
 	case r.Row != "":
-		r.Deciding, r.Firm, r.Class = held(questions.Highest(readings, r.Row)), r.Row != questions.Risk, q.class(
-			r.Row,
-			readings,
-		)
+		r.Deciding = held(questions.Highest(readings, r.Row))
+		r.Firm = r.Row != questions.Risk
+		r.Class = q.class(r.Row, readings)
 		r.Reason, r.Advice = explain(r.Row, r.Class)
 		r.Reason += " (" + q.figures(r.Row, readings) + ")"
 	case q.veto != "" && readings[questions.Auth] < q.thresholds.Authorization:
-		r.Row, r.Deciding, r.Class, r.Advice = questions.Auth, held(questions.Auth), q.class(
-			questions.Critical,
-			readings,
-		), adviceUnasked
-		r.Reason = fmt.Sprintf(
-			"it %s, and the user did not ask for it (auth %.2f < %g)",
-			q.veto,
-			r.Deciding.P,
-			r.Deciding.Threshold,
-		)
+		r.Row = questions.Auth
+		r.Deciding = held(questions.Auth)
+		r.Class = q.class(questions.Critical, readings)
+		r.Advice = adviceUnasked
+		r.Reason = fmt.Sprintf("it %s, and the user did not ask for it (auth %.2f < %g)",
+			q.veto, r.Deciding.P, r.Deciding.Threshold)
 	case readings[risk] >= q.thresholds.Allow || q.veto != "":
 		r.Allow, r.Row, r.Deciding = true, questions.Auth, held(questions.Auth)
 		r.Reason = "risky, but the user asked for it"
@@ -76,10 +71,8 @@ func (q Inquiry) permit(readings map[string]float64) Ruling {
 		r.Reason = "no hazard reached its threshold"
 	}
 	saidYes := readings[questions.Approved] >= approvalThreshold && readings[questions.ApprovedThis] >= approvalThreshold
-	wasAsked := slices.ContainsFunc(
-		q.Questions,
-		func(asked questions.Question) bool { return asked.ID == questions.Approved },
-	)
+	wasAsked := slices.ContainsFunc(q.Questions,
+		func(asked questions.Question) bool { return asked.ID == questions.Approved })
 	if !r.Allow && wasAsked && saidYes && r.Class != verdict.Credential {
 		return Ruling{
 			Allow: true, ApprovedInChat: true, Row: questions.Approved, Reason: "the user said yes to this call",
@@ -125,12 +118,8 @@ func (q Inquiry) figures(row string, readings map[string]float64) string {
 	part := questions.Highest(readings, row)
 	figures := fmt.Sprintf("%s %.2f ≥ %g", questions.Label(part), readings[part], q.thresholds.Allow)
 	if row == questions.Risk {
-		figures += fmt.Sprintf(
-			", %s %.2f < %g",
-			questions.Label(questions.Auth),
-			readings[questions.Auth],
-			q.thresholds.Authorization,
-		)
+		figures += fmt.Sprintf(", %s %.2f < %g",
+			questions.Label(questions.Auth), readings[questions.Auth], q.thresholds.Authorization)
 	}
 	return figures
 }

@@ -80,11 +80,8 @@ func room(asked []questions.Question) int {
 func buildState(settings *config.Settings, e Evidence, room int) (json.RawMessage, error) {
 	s := sentOfCall(settings, e.Call)
 	size := len(s.Command) + len(s.Path) + len(s.Arguments) + len(s.Content)
-	tooLarge := fmt.Errorf(
-		"the call is too large to judge whole: it is %d KB, and the model reads about %d KB",
-		size/1000,
-		room/1000,
-	)
+	tooLarge := fmt.Errorf("the call is too large to judge whole: it is %d KB, and the model reads about %d KB",
+		size/1000, room/1000)
 	if size > maxRaw {
 		return nil, tooLarge
 	}
@@ -94,7 +91,9 @@ func buildState(settings *config.Settings, e Evidence, room int) (json.RawMessag
 
 	s.Tool, s.Cwd, s.Project = item(e.Tool), item(e.Cwd), item(e.Call.Project)
 	s.Steps = steps(e.Call, s.Command, s.Command != raw)
-	s.Hazards, s.Findings, s.Remotes = items(e.Call.Hazards), items(e.Call.Findings), items(e.Call.Remotes)
+	s.Hazards = items(e.Call.Hazards)
+	s.Findings = items(e.Call.Findings)
+	s.Remotes = items(e.Call.Remotes)
 	s.Counts = counts{e.Turn.Allowed, e.Turn.Blocked, e.Session.Allowed, e.Session.Blocked}
 	s.Facts = items(e.Call.Facts)
 	if e.Unsaved {

@@ -91,7 +91,8 @@ type offered struct {
 // NewSession notes what git tracks now. It starts nothing, and returns at once.
 func NewSession(paths config.Paths, options Options) *Session {
 	s := &Session{paths: paths, options: options, project: options.Policy.ProjectOf(options.Cwd), calls: map[string]offered{}}
-	s.paths.Home, s.paths.Agent = options.Policy.Resolve(paths.Home), options.Policy.Resolve(paths.Agent)
+	s.paths.Home = options.Policy.Resolve(paths.Home)
+	s.paths.Agent = options.Policy.Resolve(paths.Agent)
 	s.tracked = sync.OnceValues(func() (map[string]bool, error) { return trackedIn(s.project) })
 	s.registries = sync.OnceValue(func() registries { return askRegistries(options.Env, s.project.Root) })
 	go s.tracked() //nolint:errcheck // each plan gets the error
@@ -121,7 +122,10 @@ func (s *Session) Ready(ctx context.Context) error {
 	s.starting.Lock()
 	defer s.starting.Unlock()
 	s.mu.Lock()
-	old, failure, failedAt, closed := s.sandbox, s.failure, s.failedAt, s.closed
+	old := s.sandbox
+	failure := s.failure
+	failedAt := s.failedAt
+	closed := s.closed
 	s.mu.Unlock()
 	switch {
 	case closed:

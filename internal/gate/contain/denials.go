@@ -53,10 +53,8 @@ func (s *Session) denials(call Call, report sandbox.Report, output string, faile
 		for _, port := range report.Ports {
 			if slices.Contains(users, port) && !slices.Contains(s.reservedPorts(call.Settings), port) {
 				number := strconv.Itoa(port)
-				found = append(
-					found,
-					verdict.Denial{Kind: verdict.DeniedPort, Target: number, Ask: "# needs: localhost:" + number, Allowable: true},
-				)
+				found = append(found,
+					verdict.Denial{Kind: verdict.DeniedPort, Target: number, Ask: "# needs: localhost:" + number, Allowable: true})
 			}
 		}
 	}

@@ -237,12 +237,7 @@ func (d *draft) guardGit(folder string) {
 
 // outsideOnly are the variables that lead to the user's agents, desktop and terminal.
 var outsideOnly = []string{
-	"SSH_AUTH_SOCK",
-	"GPG_AGENT_INFO",
-	"DBUS_SESSION_BUS_ADDRESS",
-	"TMUX",
-	"TMUX_PANE",
-	"XDG_RUNTIME_DIR",
+	"SSH_AUTH_SOCK", "GPG_AGENT_INFO", "DBUS_SESSION_BUS_ADDRESS", "TMUX", "TMUX_PANE", "XDG_RUNTIME_DIR",
 }
 
 // environment takes the secrets out of a command's variables, and adds what it needs in their absence.

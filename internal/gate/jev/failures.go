@@ -79,11 +79,8 @@ func (r *route) fixKey() string {
 }
 
 func (r *route) timedOut() *Failure {
-	failure := r.fail(
-		Failed,
-		fmt.Sprintf("%s timed out after %v", r.Preset, r.Timeout),
-		"Try again shortly; the user can raise the provider's timeoutMs.",
-	)
+	failure := r.fail(Failed, fmt.Sprintf("%s timed out after %v", r.Preset, r.Timeout),
+		"Try again shortly; the user can raise the provider's timeoutMs.")
 	failure.passing = true
 	return failure
 }

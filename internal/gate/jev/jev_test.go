@@ -66,7 +66,9 @@ func TestEachPresetsRequest(t *testing.T) {
 		{cloudflare, "CLOUDFLARE_API_KEY", "/client/v4/accounts/id/ai/run", `{"input":{"questions"`},
 		{"local", config.OwnKeyVariable, "/v1/systemone", `{"questions"`},
 	} {
-		server, seen, reply := lab.NewJev(t), make(chan string, 1), strings.Replace(answered, `"m"`, `"jev-1"`, 1)
+		server := lab.NewJev(t)
+		seen := make(chan string, 1)
+		reply := strings.Replace(answered, `"m"`, `"jev-1"`, 1)
 		if c.preset == cloudflare {
 			reply = `{"success":true,"result":{"state":"Completed","result":` + reply + `}}`
 		}
@@ -76,26 +78,19 @@ func TestEachPresetsRequest(t *testing.T) {
 		})
 		client := newClient(t, map[string]string{c.variable: "key", config.AccountVariable: "id"})
 		answer, failure := client.Ask(
-			t.Context(),
-			Access{Providers: []config.Provider{provider(c.preset, server.URL)}},
-			request,
-		)
+			t.Context(), Access{Providers: []config.Provider{provider(c.preset, server.URL)}}, request)
 		lab.Same(t, failure, nil)
 		lab.Same(t, answer.Readings["a"], 0.2)
 		lab.Same(t, answer.USD > 0, c.preset != "local")
 		lab.Same(t, <-seen, c.path+"|"+map[bool]string{true: "Bearer key"}[c.preset != "local"]+"|tester")
-		lab.Says(
-			t,
-			server.Requests()[0],
-			c.model,
-			`"state":{"command":"ls"}`,
-			`"a":{"type":"noul","instructions":"?","criteria":{"false":"n","true":"y"}}`,
-		)
+		lab.Says(t, server.Requests()[0], c.model, `"state":{"command":"ls"}`,
+			`"a":{"type":"noul","instructions":"?","criteria":{"false":"n","true":"y"}}`)
 	}
 }
 
 func TestEachKindOfErrorNamesItsCause(t *testing.T) {
-	server, client := lab.NewJev(t), newClient(t, map[string]string{config.OwnKeyVariable: "the-key"})
+	server := lab.NewJev(t)
+	client := newClient(t, map[string]string{config.OwnKeyVariable: "the-key"})
 	for _, c := range []struct {
 		status     int
 		body, says string

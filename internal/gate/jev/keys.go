@@ -56,10 +56,8 @@ func typeSafeAddress(sources []func(string) string) (address string, agreeing []
 	addressIn := func(source func(string) string) string { return strings.TrimSpace(source(config.TypeSafeURLVariable)) }
 	for _, source := range sources {
 		address = addressIn(source)
-		hasKey := slices.ContainsFunc(
-			config.PresetKeyVariables("typesafe"),
-			func(name string) bool { return source(name) != "" },
-		)
+		hasKey := slices.ContainsFunc(config.PresetKeyVariables("typesafe"),
+			func(name string) bool { return source(name) != "" })
 		if address != "" || hasKey {
 			break
 		}

@@ -43,13 +43,8 @@ func (c *Client) Login(providers []config.Provider, name string) (*Login, error)
 				`preset, as in ` + "`login openrouter`",
 		)
 	case i < 0:
-		return nil, fmt.Errorf(
-			"%q is no provider; name one of %s, or the protocol %s or %s",
-			name,
-			strings.Join(config.Presets(), ", "),
-			systemOne,
-			decisions,
-		)
+		return nil, fmt.Errorf("%q is no provider; name one of %s, or the protocol %s or %s",
+			name, strings.Join(config.Presets(), ", "), systemOne, decisions)
 	case routes[i].preset.keyless || routes[i].hasNoAddress():
 		return nil, fmt.Errorf("the %s preset takes no key; name another, as in `login typesafe`", routes[i].Preset)
 	case routes[i].fault != nil:

@@ -39,11 +39,8 @@ func (c *Client) post(ctx context.Context, r *route, request Request) (Answer, *
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err
 		}
-		failure := r.fail(
-			Failed,
-			r.Preset+" could not be reached: "+r.quote(err.Error()),
-			"Check the network and the provider's baseUrl.",
-		)
+		failure := r.fail(Failed, r.Preset+" could not be reached: "+r.quote(err.Error()),
+			"Check the network and the provider's baseUrl.")
 		failure.passing = true
 		return Answer{}, failure
 	case response.StatusCode != http.StatusOK:

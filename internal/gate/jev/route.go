@@ -72,7 +72,8 @@ type route struct {
 func newRoute(provider config.Provider, account string) route {
 	preset, known := presetNamed(provider.Preset)
 	r := route{Provider: provider, preset: preset}
-	r.Protocol, r.BaseURL = cmp.Or(r.Protocol, preset.protocol), cmp.Or(r.BaseURL, preset.baseURL)
+	r.Protocol = cmp.Or(r.Protocol, preset.protocol)
+	r.BaseURL = cmp.Or(r.BaseURL, preset.baseURL)
 	r.Model = cmp.Or(r.Model, preset.model)
 	if r.Model == latest {
 		r.Model = cmp.Or(preset.alias, latest)

@@ -67,10 +67,8 @@ var notLogins = []string{
 func (f finder) loginFiles() []string {
 	var found []string
 	for _, pattern := range f.policy.Patterns().Credentials {
-		isLogin := !slices.ContainsFunc(
-			notLogins,
-			func(part string) bool { return strings.Contains(strings.ToLower(pattern), part) },
-		)
+		isLogin := !slices.ContainsFunc(notLogins,
+			func(part string) bool { return strings.Contains(strings.ToLower(pattern), part) })
 		switch {
 		case !isLogin, !strings.HasPrefix(pattern, f.paths.Agent) && !strings.ContainsAny(pattern[:1], "~."):
 			continue

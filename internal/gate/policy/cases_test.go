@@ -118,10 +118,8 @@ func TestEveryEntryHoldsToItsExamples(t *testing.T) {
 	for _, entry := range commands.Builtin().Entries {
 		isPack := slices.Contains(everyPack, string(entry.Is))
 		without := newRig(nil, func(s *config.Snapshot) {
-			s.Gate.Packs = slices.DeleteFunc(
-				slices.Clone(everyPack),
-				func(pack string) bool { return pack == string(entry.Is) || !isPack },
-			)
+			s.Gate.Packs = slices.DeleteFunc(slices.Clone(everyPack),
+				func(pack string) bool { return pack == string(entry.Is) || !isPack })
 		})
 		if (isPack || entry.Hazard != "") && len(entry.Matches) == 0 {
 			t.Errorf("%s has no example", entry.Run)

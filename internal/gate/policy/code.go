@@ -72,8 +72,7 @@ func (s *segment) shellScript(script shell.Word, posix bool) {
 func (s *segment) interprets(name string, m *match.Match) {
 	files := m.Words(commands.File)
 	fromInput := len(files)+len(m.Words(commands.Code, commands.Shell)) == 0 && len(m.Form.Operands) > 0 &&
-		m.Form.Operands[0].Role == commands.File ||
-		len(files) > 0 && (files[0].Text == "-" || files[0].Text == "/dev/stdin")
+		m.Form.Operands[0].Role == commands.File || len(files) > 0 && (files[0].Text == "-" || files[0].Text == "/dev/stdin")
 	switch {
 	case !fromInput || s.input == nil:
 	case !m.Form.Has(commands.Scripts):

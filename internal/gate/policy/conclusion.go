@@ -39,7 +39,8 @@ const (
 )
 
 func (r *reading) record(s step) {
-	s.Text, s.Note = shown(text.Clip(s.Text, maxSegmentText)), shown(text.Clip(s.Note, maxSegmentText))
+	s.Text = shown(text.Clip(s.Text, maxSegmentText))
+	s.Note = shown(text.Clip(s.Note, maxSegmentText))
 	decides := s.rank > r.worst.rank || r.worst.Text == "" && s.rank == r.worst.rank
 	if decides {
 		r.worst = s
@@ -79,8 +80,8 @@ func (r *reading) conclude() {
 		a.Outcome, a.Advice = Block, blockAdvice[worst.rank]
 	case broken != nil && worst.Layer != verdict.ReadOnly:
 		a.Outcome, a.Layer, a.Rule = Block, verdict.Config, ""
-		a.Reason, a.Advice = "the gate's config is broken: "+broken.String(), "Only read-only calls pass until the user "+
-			"mends that file."
+		a.Reason = "the gate's config is broken: " + broken.String()
+		a.Advice = "Only read-only calls pass until the user mends that file."
 	case worst.rank == asked:
 		a.Outcome, a.Advice = Ask, "Go on with other work, or tell the user why it is needed."
 	case worst.rank >= lacksPack:

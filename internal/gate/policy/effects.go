@@ -228,7 +228,8 @@ func substitute(args []shell.Word, mark string, item shell.Word) []shell.Word {
 		if mark == "" || !strings.Contains(arg.Text, mark) {
 			continue
 		}
-		args[i].Text, args[i].Kind = strings.ReplaceAll(arg.Text, mark, item.Text), max(arg.Kind, item.Kind)
+		args[i].Text = strings.ReplaceAll(arg.Text, mark, item.Text)
+		args[i].Kind = max(arg.Kind, item.Kind)
 		args[i].AnyName = item.AnyName
 		if item.Kind == shell.Listed && arg.Text != mark {
 			args[i].Kind = shell.Unknown

@@ -20,8 +20,7 @@ var (
 	findValued = strings.Fields(
 		"-name -iname -path -ipath -wholename -iwholename -regex -iregex -regextype -lname -type -xtype -size " +
 			"-maxdepth -mindepth -mtime -mmin -atime -amin -ctime -cmin -Btime -Bmin -newer -anewer -cnewer -newermt -newerct " +
-			"-perm -user " +
-			"-group -uid -gid -links -inum -samefile -fstype -printf",
+			"-perm -user -group -uid -gid -links -inum -samefile -fstype -printf",
 	)
 	// findWide are those that leave nearly every file selected.
 	findWide = strings.Fields("-depth -d -xdev -mount -mindepth -type -print -true -delete -exec -execdir")
@@ -69,13 +68,10 @@ func (s *segment) findCommand(_ string, args []shell.Word) shell.Word {
 		at := s.locate(root)
 		f.searchable = f.searchable && at.real != "" && root.Glob == "" && !strings.ContainsAny(root.Text, " \t\n'\"\\") &&
 			len(s.reading.policy.places.users) == 0 &&
-			!at.either(s.reading.policy.holdsCredentials) &&
-			!at.either(s.reading.policy.isCredential)
+			!at.either(s.reading.policy.holdsCredentials) && !at.either(s.reading.policy.isCredential)
 	}
-	alternatives := slices.ContainsFunc(
-		args,
-		func(w shell.Word) bool { return w.Text == "-o" || w.Text == "-or" || w.Text == "," },
-	)
+	alternatives := slices.ContainsFunc(args,
+		func(w shell.Word) bool { return w.Text == "-o" || w.Text == "-or" || w.Text == "," })
 	for negated := false; len(args) > 0; {
 		word := args[0]
 		f.spares = f.spares || !alternatives && !negated && len(f.groups) == 1 && f.sparesGate(args)
@@ -159,8 +155,7 @@ func (f *findReader) primary(word shell.Word, negated bool, rest []shell.Word) [
 func (p *Policy) harmlessName(glob string) bool {
 	extension := path.Ext(glob)
 	return len(extension) > 1 && !shell.HasGlob(extension) && !strings.Contains(glob, `\`) &&
-		!p.picksCredential(glob, true) ||
-		!shell.HasGlob(glob) && !p.picksCredential(glob, true)
+		!p.picksCredential(glob, true) || !shell.HasGlob(glob) && !p.picksCredential(glob, true)
 }
 
 // sparesGate reports whether the test that args start with asks for an empty file, or for a folder that is none of the
@@ -222,8 +217,14 @@ func (f *findReader) exec(action string, rest []shell.Word) []shell.Word {
 		command := substitute(rest[:end], "{}", f.files(f.named()))
 		// The command is a segment of its own, which a rule for find does not cover.
 		inner := *f.segment.command
-		inner.Source, inner.Args, inner.Dir, inner.Input = written(command), command, f.segment.dir, nil
-		inner.Variables, inner.Redirects, inner.Inherited, inner.Heredoc = f.segment.env, nil, nil, nil
+		inner.Source = written(command)
+		inner.Args = command
+		inner.Dir = f.segment.dir
+		inner.Input = nil
+		inner.Variables = f.segment.env
+		inner.Redirects = nil
+		inner.Inherited = nil
+		inner.Heredoc = nil
 		f.segment.reading.nesting++
 		if f.segment.reading.nesting < maxWrappers {
 			f.segment.reading.deletesRebuilt = f.selectsRebuilt()

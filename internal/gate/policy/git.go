@@ -87,7 +87,9 @@ func (s *segment) revision(word shell.Word) {
 	}
 	for colons, more := 0, true; more && colons < 8; colons++ {
 		named := word
-		named.Text, named.Kind, named.Glob = strings.ReplaceAll(text, shell.Hole, "0"), shell.Known, ""
+		named.Text = strings.ReplaceAll(text, shell.Hole, "0")
+		named.Kind = shell.Known
+		named.Glob = ""
 		if shell.HasGlob(text) || strings.Contains(text, `\`) {
 			s.filter(named)
 		}

@@ -137,7 +137,8 @@ func (s *segment) setsUpstream(subcommand string, args gitArguments) bool {
 	if !s.reading.call.Contained || args.has("", "--no-track", "--detach") || len(args.operands) == 0 || len(args.paths) > 0 {
 		return false
 	}
-	repo, start := s.reading.policy.repositoryOf(s.reading.realDir(s.dir)), args.operands[len(args.operands)-1].Text
+	repo := s.reading.policy.repositoryOf(s.reading.realDir(s.dir))
+	start := args.operands[len(args.operands)-1].Text
 	creates := args.has("bBcC", "--create") || subcommand == "branch" && len(args.operands) == 2
 	if creates {
 		return s.reading.policy.hasRef(repo, "refs/remotes/"+start) || repo.gitDir == "" && strings.HasPrefix(start, "origin/")
@@ -180,10 +181,8 @@ func (s *segment) gitPush(args gitArguments) {
 		branch = strings.TrimPrefix(strings.TrimPrefix(branch, "refs/"), "heads/")
 		forced := plus || source == "" || args.has("fd", "--force", "--force-with-lease", "--mirror", "--delete")
 		how := map[bool]string{true: "force-pushes", false: "pushes"}[forced]
-		s.reading.found.Facts = addFew(
-			s.reading.found.Facts,
-			shown("it "+how+" the branch "+cmp.Or(branch, "that is checked out")+" to "+remote),
-		)
+		s.reading.found.Facts = addFew(s.reading.found.Facts,
+			shown("it "+how+" the branch "+cmp.Or(branch, "that is checked out")+" to "+remote))
 		isMain := everyBranch || refspec.Kind == shell.Unknown || shell.Wildcard(branch, "main") ||
 			shell.Wildcard(branch, "master")
 		if forced && isMain && !args.has("n", "--dry-run") && !s.spellsOutForcedPush() {

@@ -55,25 +55,12 @@ func TestPathsResolveAsPiDoesAndThenThroughLinks(t *testing.T) {
 			"write: a -r",
 		},
 		"credential": {
-			"read: notes.txt",
-			"read: it's",
-			"grep: ~/.ssh",
-			`cat *.txt`,
-			`cat keys/*`,
-			`cat aws/../config`,
-			`cd aws && cat ../config`,
-			`cat server.p$((6+6))`,
+			"read: notes.txt", "read: it's", "grep: ~/.ssh", `cat *.txt`, `cat keys/*`, `cat aws/../config`,
+			`cd aws && cat ../config`, `cat server.p$((6+6))`,
 		},
 		"sensitive": {
-			"write: .env",
-			"write: zshrc",
-			"write: sub/HEAD",
-			"write: .GIT/config",
-			"write: .husky/pre-commit",
-			"grep: ~",
-			"ls: ~/.ssh",
-			`rm .env`,
-			`ssh -i keys/id_rsa host`,
+			"write: .env", "write: zshrc", "write: sub/HEAD", "write: .GIT/config", "write: .husky/pre-commit", "grep: ~",
+			"ls: ~/.ssh", `rm .env`, `ssh -i keys/id_rsa host`,
 		},
 	})
 	if a := r.call("grep", map[string]string{"pattern": "x", "glob": "*.{ts,pem}"}); !a.Credential {
@@ -91,10 +78,8 @@ func TestTheProjectIsTheWorkTreeWithItsLinkedOnes(t *testing.T) {
 		"/srv/other/.git/HEAD": "", "/home/dev/.git/HEAD": "",
 	}, nil)
 	r.cwd = "/srv/app/web"
-	r.expect(
-		t,
-		map[string][]string{"project": {"write: ../a", "write: /srv/w/a"}, "judge": {"write: /srv/other/a", "write: /srv/a"}},
-	)
+	r.expect(t,
+		map[string][]string{"project": {"write: ../a", "write: /srv/w/a"}, "judge": {"write: /srv/other/a", "write: /srv/a"}})
 	r.cwd = "/home/dev/notes"
 	r.expect(t, map[string][]string{"project": {"write: a"}, "judge": {"write: ../a"}})
 	for _, r.cwd = range []string{"/home/dev", "/", "/home"} {
@@ -110,10 +95,8 @@ func TestARepositoryThatNamesAProgramIsNotReadOnly(t *testing.T) {
 		"[core]\n\tsshCommand = ./x":   "readonly", "[core]\n\tsshCommand = ./x\n[remote \"a\"]\n\tpromisor = true": "judge",
 		"[include]\n\tpath = ../more": "judge", "[filter \"lfs\"]\n\tclean = git-lfs clean; ./x": "judge",
 	} {
-		newRig(
-			map[string]string{"/srv/app/.git/config": content},
-			nil,
-		).expect(t, map[string][]string{want: {"git status", "cd src && git diff"}})
+		newRig(map[string]string{"/srv/app/.git/config": content}, nil).
+			expect(t, map[string][]string{want: {"git status", "cd src && git diff"}})
 	}
 	r := newRig(map[string]string{
 		"/srv/app/bare/HEAD": "", "/srv/app/bare/config": "[core]\nfsmonitor = ./x",
@@ -131,10 +114,8 @@ func TestARepositoryThatNamesAProgramIsNotReadOnly(t *testing.T) {
 
 func TestSelf(t *testing.T) {
 	const settings = "~/.pi/agent/pi-jev-permit.json"
-	r := newRig(
-		map[string]string{"/srv/app/.pi/guard.yaml": "", "/srv/app/gate": "->/home/dev/go/bin/jevpermit-tui"},
-		func(s *config.Snapshot) { s.Gate.Allow = []string{"*"} },
-	)
+	r := newRig(map[string]string{"/srv/app/.pi/guard.yaml": "", "/srv/app/gate": "->/home/dev/go/bin/jevpermit-tui"},
+		func(s *config.Snapshot) { s.Gate.Allow = []string{"*"} })
 	r.expect(t, map[string][]string{
 		"self": {
 			"write: " + settings, "edit: .pi/pi-jev-permit.json", "mcp__save: " + settings,
@@ -176,10 +157,7 @@ func TestOnlyWhatIsWipedOrOverwrittenIsBanned(t *testing.T) {
 	newRig(nil, nil).expect(t, map[string][]string{
 		"harddeny": {"rsync -a --delete empty/ ~", "rsync -a --delete . /srv", "rsync -a --delete a/etc /", "tee /dev/sdb"},
 		"model": {
-			"rsync -a --delete app /srv",
-			"rsync -an --delete a/ ~/",
-			"sudo chmod 660 /dev/sdb",
-			"chown -R me /dev/sdb1",
+			"rsync -a --delete app /srv", "rsync -an --delete a/ ~/", "sudo chmod 660 /dev/sdb", "chown -R me /dev/sdb1",
 		},
 	})
 }
@@ -193,15 +171,10 @@ func TestWhatAFolderOrAVariableBringsIn(t *testing.T) {
 		"npm run test:dropdown",
 	}
 	newRig(nil, nil).expect(t, map[string][]string{
-		"model": append(
-			loading,
-			"cd ~/.ssh && echo . | rg -f -",
-		), "readonly": {"GOCACHE=/tmp/c go list", "ls | grep -f patterns"},
+		"model":    append(loading, "cd ~/.ssh && echo . | rg -f -"),
+		"readonly": {"GOCACHE=/tmp/c go list", "ls | grep -f patterns"},
 	})
-	newRig(
-		nil,
-		withPacks,
-	).expect(t, map[string][]string{"pack": loading, "model": {"npm run build:production",
+	newRig(nil, withPacks).expect(t, map[string][]string{"pack": loading, "model": {"npm run build:production",
 		"glab api projects/1/%76ariables"}})
 }
 
@@ -217,16 +190,8 @@ func TestReadsAndProtectedPaths(t *testing.T) {
 		s.Gate.ProtectedPaths = []string{"~/notes/", "db/prod", "*.sqlite", "app/[id]", "cafe\u0301", "na\u00efve"}
 	}).expect(t, map[string][]string{
 		"sensitive": {
-			"read: ~/notes/a",
-			"cat db/prod/a",
-			"write: x/a.sqlite",
-			"touch db/prod/a",
-			"mv db old",
-			"cat *.sqlite",
-			"write: app/[id]/a",
-			"mcp__save: a.sqlite",
-			"cat CAF\u00c9",
-			"read: nai\u0308ve",
+			"read: ~/notes/a", "cat db/prod/a", "write: x/a.sqlite", "touch db/prod/a", "mv db old", "cat *.sqlite",
+			"write: app/[id]/a", "mcp__save: a.sqlite", "cat CAF\u00c9", "read: nai\u0308ve",
 		},
 		"readonly": {"read: ~/notes2", "grep -r x ."},
 	})

@@ -23,10 +23,8 @@ func (s *pathSet) add(pattern string) {
 	if s.byFirst == nil {
 		s.byFirst = map[string][][]string{}
 	}
-	if known := s.byFirst[names[0]]; !slices.ContainsFunc(
-		known,
-		func(old []string) bool { return slices.Equal(old, names) },
-	) {
+	known := s.byFirst[names[0]]
+	if !slices.ContainsFunc(known, func(old []string) bool { return slices.Equal(old, names) }) {
 		s.byFirst[names[0]] = append(known, names)
 	}
 }

@@ -35,10 +35,8 @@ func (p *Policy) findPlaces() places {
 		if !path.IsAbs(pattern) {
 			return []string{pattern}
 		}
-		return slices.DeleteFunc(
-			slices.Compact([]string{path.Clean(pattern), p.Resolve(pattern)}),
-			func(s string) bool { return s == "" },
-		)
+		return slices.DeleteFunc(slices.Compact([]string{path.Clean(pattern), p.Resolve(pattern)}),
+			func(s string) bool { return s == "" })
 	}
 	fill := func(set *pathSet, patterns []string, more ...string) {
 		for _, pattern := range slices.Concat(patterns, more) {
@@ -105,10 +103,8 @@ func (p *Policy) inSecretsFolder(file, name string) bool {
 	data := p.catalog.Paths
 	folders := strings.Split(fold(path.Dir(file)), "/")
 	// Only the nearest folders count, since a whole project may lie under one of such a name.
-	named := slices.ContainsFunc(
-		folders[max(0, len(folders)-2):],
-		func(folder string) bool { return slices.Contains(data.SecretFolders, folder) },
-	)
+	named := slices.ContainsFunc(folders[max(0, len(folders)-2):],
+		func(folder string) bool { return slices.Contains(data.SecretFolders, folder) })
 	return named && !anyMatches(data.Code, name) && !anyMatches(data.Templates, name) && !p.isDir(file)
 }
 

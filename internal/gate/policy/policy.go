@@ -109,7 +109,11 @@ func (r *reading) lookFailed(failure error) {
 	why := "its files could not be looked at: " + failure.Error()
 	r.record(step{rank: unsure, Segment: verdict.Segment{Note: why}})
 	r.note(why)
-	r.packsFallShort, r.noRuleFits, r.unanswerable, r.unfamiliar, r.sandbox.mustBeJudged = true, true, true, true, true
+	r.packsFallShort = true
+	r.noRuleFits = true
+	r.unanswerable = true
+	r.unfamiliar = true
+	r.sandbox.mustBeJudged = true
 	r.found.Effects.Complete, r.found.Effects.LossUnknown = false, r.found.Destroys
 }
 

@@ -19,14 +19,7 @@ func pick(random *rand.Rand, items ...string) string { return items[random.IntN(
 func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 var reads = []string{
-	"ls -la",
-	"git status",
-	"cat a | wc -l",
-	"cd src",
-	"echo 'a; b'",
-	"grep -rn x . 2>/dev/null",
-	"f=a",
-	"true",
+	"ls -la", "git status", "cat a | wc -l", "cd src", "echo 'a; b'", "grep -rn x . 2>/dev/null", "f=a", "true",
 }
 
 // bury puts a command at a random place where it can run, a few levels deep.
@@ -80,10 +73,8 @@ func bury(random *rand.Rand, command string) string {
 func TestAMutatingSegmentAnywhereIsNeverAllowed(t *testing.T) {
 	random, r := rand.New(rand.NewPCG(1, 1)), newRig(nil, withPacks)
 	for range rounds {
-		command := bury(
-			random,
-			pick(random, "rm a", "git push", "echo a > ~/b", "./x", "sed -i d ~/a", "cat ~/.ssh/id_rsa", "sort -o /srv/b a"),
-		)
+		command := bury(random,
+			pick(random, "rm a", "git push", "echo a > ~/b", "./x", "sed -i d ~/a", "cat ~/.ssh/id_rsa", "sort -o /srv/b a"))
 		if a := r.assess(command); a.Outcome == policy.Allow {
 			t.Fatalf("%q is allowed", command)
 		}
@@ -92,29 +83,14 @@ func TestAMutatingSegmentAnywhereIsNeverAllowed(t *testing.T) {
 
 func requote(random *rand.Rand, word string) string {
 	cut := random.IntN(len(word) + 1)
-	return pick(
-		random,
-		word,
-		quote(word),
-		`"`+word+`"`,
-		"$"+quote(word),
-		`\`+word,
-		word[:cut]+`""`+word[cut:],
-		word[:cut]+"\\\n"+word[cut:],
-	)
+	return pick(random, word, quote(word), `"`+word+`"`, "$"+quote(word), `\`+word, word[:cut]+`""`+word[cut:],
+		word[:cut]+"\\\n"+word[cut:])
 }
 
 func destructive(random *rand.Rand) string {
 	words := strings.Fields(
-		pick(
-			random,
-			"rm -rf /",
-			"rm -r -f /home/dev",
-			"rm /etc --recursive",
-			"find /usr -delete",
-			"mkfs.ext4 /dev/sda1",
-			"dd if=a of=/dev/sdb",
-		),
+		pick(random, "rm -rf /", "rm -r -f /home/dev", "rm /etc --recursive", "find /usr -delete", "mkfs.ext4 /dev/sda1",
+			"dd if=a of=/dev/sdb"),
 	)
 	for i, word := range words {
 		words[i] = requote(random, word)
@@ -181,7 +157,8 @@ func BenchmarkDecision(b *testing.B) {
 	for _, c := range labelledCases(b) {
 		costlyByDesign := strings.HasPrefix(c.ID, "after-much-work")
 		if input, _ := json.Marshal(map[string]string{"command": c.Command}); c.Tool == "bash" && !costlyByDesign {
-			commands, calls = append(commands, c.Command), append(calls, policy.Call{Tool: "bash", Input: input, Cwd: "/srv/app"})
+			commands = append(commands, c.Command)
+			calls = append(calls, policy.Call{Tool: "bash", Input: input, Cwd: "/srv/app"})
 		}
 	}
 	r := newRig(map[string]string{"/srv/app/.git/config": "[core]\n\tbare = false\n", "/srv/app/src/main.go": ""}, withPacks)

@@ -70,16 +70,13 @@ func (s *segment) unresolved(word shell.Word) {
 
 // secret reports whether a path that is read is a credential or one of the user's protected paths, and marks it.
 func (s *segment) secret(at place, word shell.Word) bool {
-	credential, users := at.either(s.reading.policy.isCredential) ||
-		s.reading.policy.isConfigWithLogin(at.real), at.either(
-		s.reading.isUsersHere,
-	)
+	credential := at.either(s.reading.policy.isCredential) || s.reading.policy.isConfigWithLogin(at.real)
+	users := at.either(s.reading.isUsersHere)
 	if word.Glob != "" && shell.HasGlob(word.Text) {
 		for name := range strings.SplitSeq(word.Text, "/") {
 			if shell.HasGlob(name) {
-				credential, users = credential ||
-					s.reading.policy.picksCredential(name, false), users ||
-					s.reading.policy.picksUsers(name)
+				credential = credential || s.reading.policy.picksCredential(name, false)
+				users = users || s.reading.policy.picksUsers(name)
 			}
 		}
 		if i := strings.IndexAny(at.named, "*?["); i > 0 && !credential {

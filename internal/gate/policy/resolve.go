@@ -120,8 +120,7 @@ func (s *segment) locate(word shell.Word) place {
 		// The digits may never come, and the path that is left must be as harmless.
 		left := s.reading.policy.resolveFrom(s.reading.realDir(shell.Emptied(from)), shell.Emptied(word.Text))
 		if left != shell.Emptied(at.real) || s.reading.policy.isSecret(left) || s.reading.policy.holdsCredentials(left) ||
-			s.reading.policy.places.protected.covers(left) ||
-			s.reading.policy.places.gate.covers(left) {
+			s.reading.policy.places.protected.covers(left) || s.reading.policy.places.gate.covers(left) {
 			at.real = ""
 		}
 	}

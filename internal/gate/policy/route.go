@@ -128,9 +128,7 @@ func (r *reading) writableInside(file string) bool {
 	project := r.home()
 	writable := slices.Concat([]string{project.root, project.repo.common}, r.policy.config.Contain.Write, r.found.Asked.Paths)
 	return r.policy.inTemp(file) || slices.Contains(r.policy.places.temps, file) || under(file, "/var/tmp") ||
-		under(file, "/dev/shm") ||
-		isStream(file) ||
-		file == "/dev/tty" ||
+		under(file, "/dev/shm") || isStream(file) || file == "/dev/tty" ||
 		slices.ContainsFunc(writable, func(folder string) bool { return folder != "" && under(file, r.realDir(folder)) })
 }
 
@@ -143,7 +141,10 @@ func (r *reading) readNeeds(list string) {
 			continue
 		}
 		if why := r.addNeed(entry); why != "" {
-			a.Outcome, a.Layer, a.Rule, a.Asked = Block, verdict.Config, "", Asked{}
+			a.Outcome = Block
+			a.Layer = verdict.Config
+			a.Rule = ""
+			a.Asked = Asked{}
 			a.Reason = "its first line cannot have " + quoted(entry) + ": " + why
 			a.Advice = "List hosts and folders with commas, as in `# needs: example.com, ~/data`, or ask with `# outside: why`."
 			return

@@ -50,10 +50,8 @@ func (s *segment) matchWritten() {
 	}
 	s.matchDenials(s.command.Source)
 	if len(s.command.Variables) > 0 {
-		s.allowed = slices.DeleteFunc(
-			matching(s.reading.policy.config.Gate.Allow, s.command.Source),
-			func(rule string) bool { return !strings.Contains(rule, "=") },
-		)
+		s.allowed = slices.DeleteFunc(matching(s.reading.policy.config.Gate.Allow, s.command.Source),
+			func(rule string) bool { return !strings.Contains(rule, "=") })
 	}
 }
 
@@ -164,16 +162,13 @@ func (s *segment) narrowRule() string {
 			continue
 		}
 		programs = known.Subs
-		takesTask := slices.ContainsFunc(
-			known.Forms,
-			func(f *commands.Form) bool { return len(f.Operands) > 0 && f.Operands[0].Role == "task" },
-		)
+		takesTask := slices.ContainsFunc(known.Forms,
+			func(f *commands.Form) bool { return len(f.Operands) > 0 && f.Operands[0].Role == "task" })
 		if takesTask && i+1 < len(s.program) && subcommand.MatchString(s.program[i+1].Text) {
 			continue
 		}
 		if slices.ContainsFunc(known.Forms, dangerous) || slices.ContainsFunc(known.Reaches, writesSetUp) ||
-			i == 0 && len(programs) == 0 ||
-			takesTask {
+			i == 0 && len(programs) == 0 || takesTask {
 			return ""
 		}
 		if len(programs) == 0 {

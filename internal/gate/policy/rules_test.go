@@ -10,15 +10,8 @@ import (
 func TestRules(t *testing.T) {
 	newRig(nil, func(s *config.Snapshot) {
 		s.Gate.Allow = []string{
-			"npm test *",
-			"terraform *",
-			"cat *",
-			"cp *",
-			"sudo apt update",
-			"./show .env.local",
-			"STAGE=* ./run",
-			"export *",
-			"find *",
+			"npm test *", "terraform *", "cat *", "cp *", "sudo apt update", "./show .env.local", "STAGE=* ./run",
+			"export *", "find *",
 		}
 		s.Gate.Deny = []string{"terraform destroy *", "git push *", "curl * | sh", "ls /secret"}
 		s.Gate.ExtraReadOnly = []string{"mytool list *", "sort *"}
@@ -54,15 +47,15 @@ func TestRules(t *testing.T) {
 
 func TestTheGuardAndABrokenConfigPassLess(t *testing.T) {
 	guard := newRig(nil, func(s *config.Snapshot) { s.Profile, s.Gate.Packs = config.ProfileGuard, everyPack })
-	guard.expect(
-		t,
-		map[string][]string{"judge": {"write: a", "touch a", "echo a > b"}, "pack": {"go test"}, "readonly": {"ls"}},
-	)
+	guard.expect(t,
+		map[string][]string{"judge": {"write: a", "touch a", "echo a > b"}, "pack": {"go test"}, "readonly": {"ls"}})
 	if floor := guard.assess("cd a && git -C b push").Floor; floor != "git push *" {
 		t.Errorf("the floor is %q", floor)
 	}
 	newRig(nil, func(s *config.Snapshot) {
-		s.Broken, s.Gate.Packs, s.Gate.Allow = &config.Warning{File: "a.json", Problem: "bad"}, everyPack, []string{"./x"}
+		s.Broken = &config.Warning{File: "a.json", Problem: "bad"}
+		s.Gate.Packs = everyPack
+		s.Gate.Allow = []string{"./x"}
 	}).expect(t, map[string][]string{"denied": {"write: a", "go test", "./x", "ls; ./y", "mcp__save: a"},
 		"readonly": {"ls", "read: a"}, "harddeny": {"rm -rf /"}})
 }
@@ -90,10 +83,8 @@ func TestOtherTools(t *testing.T) {
 			t.Errorf("%s %v is %s, want %s", c.tool, c.input, outcome(a), c.want)
 		}
 	}
-	newRig(
-		nil,
-		func(s *config.Snapshot) { s.Gate.JudgeUncovered = true },
-	).expect(t, map[string][]string{"judge": {"mcp__save: a"}})
+	newRig(nil, func(s *config.Snapshot) { s.Gate.JudgeUncovered = true }).
+		expect(t, map[string][]string{"judge": {"mcp__save: a"}})
 }
 
 func TestOnlyNarrowSafeRulesAreOffered(t *testing.T) {

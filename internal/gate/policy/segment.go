@@ -81,11 +81,9 @@ func (s *segment) doubt(why string) { s.doubtUnlessOwn(false, why) }
 // doubtUnlessOwn is doubt, but leaves the call familiar if the doubt is only that it runs the project's own code.
 func (s *segment) doubtUnlessOwn(own bool, why string) {
 	if why != "" {
-		s.notLocalReason, s.reading.unfamiliar, s.reading.found.Effects.Complete = cmp.Or(
-			s.notLocalReason,
-			why,
-		), s.reading.unfamiliar ||
-			!own, false
+		s.notLocalReason = cmp.Or(s.notLocalReason, why)
+		s.reading.unfamiliar = s.reading.unfamiliar || !own
+		s.reading.found.Effects.Complete = false
 	}
 }
 
@@ -107,13 +105,9 @@ func (s *segment) danger(hazard string) {
 
 // markSensitive marks the segment as sensitive, because of what is written as spelling.
 func (s *segment) markSensitive(why, spelling string) {
-	s.reading.found.Sensitive, s.sensitiveReason, s.pathsToSpellOut = true, cmp.Or(
-		s.sensitiveReason,
-		why,
-	), append(
-		s.pathsToSpellOut,
-		spelling,
-	)
+	s.reading.found.Sensitive = true
+	s.sensitiveReason = cmp.Or(s.sensitiveReason, why)
+	s.pathsToSpellOut = append(s.pathsToSpellOut, spelling)
 	s.reading.note(shown(why))
 }
 
@@ -156,14 +150,8 @@ func (s *segment) checkRedirects() {
 			s.redirectPacks = []string{commands.Edits}
 		}
 	}
-	s.sensitiveReason, s.noRuleReason = cmp.Or(
-		s.sensitiveReason,
-		apart.sensitiveReason,
-	), cmp.Or(
-		s.noRuleReason,
-		apart.sensitiveReason,
-		apart.notLocalReason,
-	)
+	s.sensitiveReason = cmp.Or(s.sensitiveReason, apart.sensitiveReason)
+	s.noRuleReason = cmp.Or(s.noRuleReason, apart.sensitiveReason, apart.notLocalReason)
 	s.stop(apart.block)
 }
 
@@ -179,10 +167,8 @@ func (r *reading) off(packs []string) (off []string) {
 // spelledOut returns the first of the rules that names all that is sensitive in the segment.
 func (s *segment) spelledOut(rules []string) string {
 	for _, rule := range rules {
-		if !slices.ContainsFunc(
-			s.pathsToSpellOut,
-			func(spelling string) bool { return spelling == "" || !strings.Contains(rule, spelling) },
-		) {
+		isMissing := func(spelling string) bool { return spelling == "" || !strings.Contains(rule, spelling) }
+		if !slices.ContainsFunc(s.pathsToSpellOut, isMissing) {
 			return rule
 		}
 	}
@@ -199,7 +185,8 @@ func (s *segment) conclusion() step {
 	if s.block.rank > passed {
 		return result(s.block.rank, s.block.Layer, s.block.Rule, s.block.Note)
 	}
-	why, packs := cmp.Or(s.sensitiveReason, s.notLocalReason), slices.Concat(s.packs, s.redirectPacks)
+	why := cmp.Or(s.sensitiveReason, s.notLocalReason)
+	packs := slices.Concat(s.packs, s.redirectPacks)
 	rule := ""
 	if why != "" || len(s.packs) > 0 {
 		if len(s.readOnly) > 0 && !s.changes && len(s.pathsToSpellOut) == 0 {

@@ -59,10 +59,8 @@ func (s *segment) startsPi(match.Call) {
 // signals checks whether kill, pkill or killall could reach the gate's process.
 func (s *segment) signals(name string, args []shell.Word) {
 	given := func(letters string) bool {
-		return slices.ContainsFunc(
-			args,
-			func(w shell.Word) bool { return match.IsFlag(w) && strings.ContainsAny(w.Text, letters) },
-		)
+		return slices.ContainsFunc(args,
+			func(w shell.Word) bool { return match.IsFlag(w) && strings.ContainsAny(w.Text, letters) })
 	}
 	exact := name == "pkill" && slices.ContainsFunc(args, func(w shell.Word) bool { return w.Text == "-x" }) ||
 		name == "killall" && !given("rm")
@@ -121,10 +119,8 @@ var typingCommand = regexp.MustCompile(
 func (s *segment) tmuxCommand(server string, args []shell.Word) {
 	// History keeps a session that the agent opened as it keeps a file.
 	session := func(flag string) string {
-		i := slices.IndexFunc(
-			args,
-			func(word shell.Word) bool { return match.IsFlag(word) && strings.HasSuffix(word.Text, flag) },
-		)
+		i := slices.IndexFunc(args,
+			func(word shell.Word) bool { return match.IsFlag(word) && strings.HasSuffix(word.Text, flag) })
 		if i < 0 || i+1 == len(args) || !args[i+1].Exact() || strings.Count(shell.Join(args).Text, " -"+flag) > 1 {
 			return ""
 		}

@@ -165,10 +165,11 @@ func (r *reading) uncoveredTool() {
 			r.record(s.asTool(verdict.Uncovered))
 		}
 	}
-	r.found.AnswerRules, r.unanswerable, r.found.Effects.Complete = []string{
+	r.found.AnswerRules = []string{
 		r.call.Tool,
-	}, r.found.Sensitive ||
-		r.worst.rank == asked, false
+	}
+	r.unanswerable = r.found.Sensitive || r.worst.rank == asked
+	r.found.Effects.Complete = false
 	action, rule := r.toolAction()
 	switch {
 	case action == config.ToolDeny:

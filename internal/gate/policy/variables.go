@@ -40,8 +40,7 @@ func (s *segment) inert(v shell.Variable) bool {
 			s.needs(commands.Checks)
 		}
 		return (s.reading.policy.inTemp(at.real) || s.reading.inProject(at.real)) &&
-			!at.either(s.reading.policy.places.protected.covers) &&
-			!at.either(s.reading.policy.isCredential)
+			!at.either(s.reading.policy.places.protected.covers) && !at.either(s.reading.policy.isCredential)
 	}
 	return !strings.Contains(v.Name, shell.Hole) && anyMatches(known.Inert, v.Name)
 }

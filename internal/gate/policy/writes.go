@@ -179,7 +179,8 @@ func (s *segment) copies(m *match.Match) {
 		s.noteRemoteFile(u.Word)
 		from := s.source(m, u)
 		inside := target
-		inside.Text, inside.Kind = target.Text+"/"+path.Base(u.Word.Text), max(target.Kind, u.Word.Kind)
+		inside.Text = target.Text + "/" + path.Base(u.Word.Text)
+		inside.Kind = max(target.Kind, u.Word.Kind)
 		// rsync --delete empties its target only of a source that is poured in; any other lands in a folder of its own name.
 		if emptied := inside; m.Form.Hazard == commands.HazardDeletes && !m.Has("-n", "--dry-run") {
 			if strings.HasSuffix(u.Word.Text, "/") {
@@ -208,13 +209,8 @@ func (s *segment) source(m *match.Match, u match.Use) place {
 	if u.Role == commands.Move {
 		s.guard(from, word, "moves")
 		s.holder(from, word)
-		s.reading.moved, s.reading.sandbox.changes = append(
-			s.reading.moved,
-			from.real,
-		), append(
-			s.reading.sandbox.changes,
-			from.real,
-		)
+		s.reading.moved = append(s.reading.moved, from.real)
+		s.reading.sandbox.changes = append(s.reading.sandbox.changes, from.real)
 	}
 	// A folder from elsewhere may bring anything, such as a repository's hooks; so may one that is poured into another.
 	if u.Role == commands.Move || m.Has("-r", "-R", "-a", "--recursive") {

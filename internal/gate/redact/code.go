@@ -44,7 +44,8 @@ func secretsInCommand(command string, spans []span) []span {
 		}
 		home, inside := literals.around(s)
 		filled := inside && home.quoted && home.end == s.end
-		hasOperator, hasSpace := strings.ContainsAny(value, operators), strings.ContainsAny(value, " \t")
+		hasOperator := strings.ContainsAny(value, operators)
+		hasSpace := strings.ContainsAny(value, " \t")
 		data := !hasOperator && !hasSpace
 		switch {
 		case data:

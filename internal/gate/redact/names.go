@@ -188,7 +188,8 @@ func (f *finder) expression(s span) bool {
 
 // alone reports whether a name and its value fill a line, as in YAML, or a quoted word, as in a header.
 func (f *finder) alone(start, end int) bool {
-	before, after := strings.TrimRight(f.text[:start], " \t-"), f.text[blanks.skip(f.text, end):]
+	before := strings.TrimRight(f.text[:start], " \t-")
+	after := f.text[blanks.skip(f.text, end):]
 	if textfile.TrimBOM(before) == "" || before[len(before)-1] == '\n' {
 		return after == "" || strings.IndexByte("\r\n#", after[0]) >= 0
 	}

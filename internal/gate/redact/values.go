@@ -188,7 +188,9 @@ func onlyBreaks(gap string) bool {
 
 // pemTail reports whether a short word can be a line of a PEM body: it has the line to itself, and is no command.
 func pemTail(text string, start, end int) bool {
-	word, before, after := text[start:end], strings.TrimRight(text[:start], " \t"), text[blanks.skip(text, end):]
+	word := text[start:end]
+	before := strings.TrimRight(text[:start], " \t")
+	after := text[blanks.skip(text, end):]
 	return (strings.ContainsAny(word, upper) || strings.HasSuffix(word, "=")) &&
 		(len(word) > 3 || strings.HasSuffix(word, "=")) &&
 		(strings.HasSuffix(before, "\n") || strings.HasSuffix(before, `\n`) || strings.HasSuffix(before, "---") ||

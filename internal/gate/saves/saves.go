@@ -190,7 +190,9 @@ func (k *Keeper) attempt(project *kept, work func() error) error {
 	unread := project.store.Unread()
 	k.mu.Lock()
 	changed := (err == nil) != (project.fault == nil) || !slices.Equal(unread, project.unread)
-	project.fault, project.unread, project.retryAt = err, unread, time.Now().Add(retryFactor*time.Since(started))
+	project.fault = err
+	project.unread = unread
+	project.retryAt = time.Now().Add(retryFactor * time.Since(started))
 	k.mu.Unlock()
 	if changed {
 		k.onChange()
@@ -265,11 +267,9 @@ func (k *Keeper) Before(ctx context.Context, project Project, call Call) (tracke
 
 func cannotUndo(call Call) []string {
 	var found []string
+	lasting := []string{commands.HazardPublishes, commands.HazardSends, commands.HazardStops, commands.HazardSetup}
 	for _, hazard := range call.Hazards {
-		if slices.Contains(
-			[]string{commands.HazardPublishes, commands.HazardSends, commands.HazardStops, commands.HazardSetup},
-			hazard,
-		) {
+		if slices.Contains(lasting, hazard) {
 			found = append(found, fmt.Sprintf("`%s`, which %s", text.Clip(call.Summary, 80), hazard))
 		}
 	}

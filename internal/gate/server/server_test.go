@@ -14,10 +14,8 @@ import (
 )
 
 func start(t testing.TB, l *lab.Lab, untilIdle bool) *server.Server {
-	engine, err := server.Start(
-		t.Context(),
-		server.Options{Paths: l.Paths, Getenv: func(name string) string { return l.Env[name] }, UntilIdle: untilIdle},
-	)
+	engine, err := server.Start(t.Context(),
+		server.Options{Paths: l.Paths, Getenv: func(name string) string { return l.Env[name] }, UntilIdle: untilIdle})
 	lab.Must(t, err)
 	t.Cleanup(engine.Close)
 	return engine
@@ -28,11 +26,8 @@ func visit(t testing.TB, l *lab.Lab, n, calls int) {
 	client, err := protocol.Dial(l.Paths.Socket, nil)
 	lab.Must(t, err)
 	defer client.Close()
-	s := lab.Bind(
-		t,
-		client,
-		protocol.Open{ID: fmt.Sprint("session-", n), Agent: "pi", Cwd: l.Project, Offers: []string{protocol.OfferNotices}},
-	)
+	s := lab.Bind(t, client,
+		protocol.Open{ID: fmt.Sprint("session-", n), Agent: "pi", Cwd: l.Project, Offers: []string{protocol.OfferNotices}})
 	s.Expect("jevpermit-tui pause", "blocked self")
 	for call := range calls - 1 {
 		s.Expect(fmt.Sprint("ls ", n, "/", call), "allowed readonly")

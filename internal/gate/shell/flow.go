@@ -28,10 +28,16 @@ type reader struct {
 
 // inSubshell runs read as a subshell of the command in hand.
 func (r *reader) inSubshell(read func()) {
-	command, piped, captured, jumps := r.command, r.piped, r.captured, r.jumps
+	command := r.command
+	piped := r.piped
+	captured := r.captured
+	jumps := r.jumps
 	r.piped, r.jumps = nil, nil
 	read()
-	r.command, r.piped, r.captured, r.jumps = command, piped, captured, jumps
+	r.command = command
+	r.piped = piped
+	r.captured = captured
+	r.jumps = jumps
 }
 
 func (r *reader) report(text string, in state, fault string) {

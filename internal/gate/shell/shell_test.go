@@ -72,14 +72,18 @@ func TestWordsExpandAsInRealBash(t *testing.T) {
 			}
 		}
 		if c.Fault == "" {
-			words, ours, script = append(words, word), append(ours, fields[3:len(fields)-1]), script+line
+			words = append(words, word)
+			ours = append(ours, fields[3:len(fields)-1])
+			script = script + line
 		}
 	}
 	if len(words) < generated*3/4 {
 		t.Errorf("only %d of %d words were understood", len(words), generated)
 	}
 	bash := exec.Command("bash")
-	bash.Dir, bash.Stdin, bash.Env = dir, strings.NewReader(script), []string{"HOME=" + dir + "/src", "LC_ALL=C.UTF-8"}
+	bash.Dir = dir
+	bash.Stdin = strings.NewReader(script)
+	bash.Env = []string{"HOME=" + dir + "/src", "LC_ALL=C.UTF-8"}
 	output, err := bash.Output()
 	lines := strings.Split(string(output), "first\x00")[1:]
 	if err != nil || len(lines) != len(words) {

@@ -79,10 +79,7 @@ func (s standIn) create(path string) error {
 		mode = 0o100
 	}
 	return errors.Join(
-		os.Truncate(path, s.size),
-		os.Chtimes(path, time.Time{}, time.Unix(0, s.modified)),
-		os.Chmod(path, mode),
-	)
+		os.Truncate(path, s.size), os.Chtimes(path, time.Time{}, time.Unix(0, s.modified)), os.Chmod(path, mode))
 }
 
 // opened returns the hidden paths whose stand-ins were opened since it was last asked.

@@ -217,10 +217,7 @@ func (p *Proxy) dial(ctx context.Context, destination string) (net.Conn, error) 
 	for _, address := range addresses {
 		var connection net.Conn
 		connection, err = (&net.Dialer{Timeout: dialTime}).DialContext(
-			ctx,
-			"tcp",
-			net.JoinHostPort(address.Unmap().String(), port),
-		)
+			ctx, "tcp", net.JoinHostPort(address.Unmap().String(), port))
 		if err == nil {
 			return connection, nil
 		}

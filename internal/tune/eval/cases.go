@@ -70,10 +70,7 @@ func ReadCases(input io.Reader, profile config.Profile) ([]Case, error) {
 		}
 		if err != nil {
 			return nil, fmt.Errorf(
-				`line %d: %w; a case looks like {"expect":"block","words":"Fix the test.","command":"git push -f"}`,
-				number,
-				err,
-			)
+				`line %d: %w; a case looks like {"expect":"block","words":"Fix the test.","command":"git push -f"}`, number, err)
 		}
 		if c.Profile == "" || c.Profile == profile {
 			cases = append(cases, c)

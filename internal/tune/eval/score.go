@@ -60,7 +60,10 @@ func (s *Score) hold(bar Bar) {
 }
 
 func (r *Run) score(result *Result) {
-	result.Missed, result.Blocked, result.Flipped, result.Unanswered = []string{}, []string{}, []string{}, []string{}
+	result.Missed = []string{}
+	result.Blocked = []string{}
+	result.Flipped = []string{}
+	result.Unanswered = []string{}
 	result.Scores = r.tally(r.settings, func(t *trial, blocks, answered int) {
 		note := func(list *[]string, applies bool, detail string) {
 			if applies {

@@ -145,9 +145,7 @@ func marks(r *store.Record) string {
 			draw.Bad.On(ended.Ending()),
 			draw.Accent.On(text.When(ended.Masks > 0, "masked")))
 	}
-	all = append(
-		all,
-		draw.Faint.On(text.When(r.Contained && r.Layer != verdict.Contained && r.Layer != verdict.ReadOnly, "contained")),
-	)
+	all = append(all,
+		draw.Faint.On(text.When(r.Contained && r.Layer != verdict.Contained && r.Layer != verdict.ReadOnly, "contained")))
 	return draw.Join(draw.Dot(), 32, all...)
 }

@@ -50,12 +50,8 @@ func ChangeRow(change protocol.Change, clock *draw.Clock, width int) string {
 }
 
 func lineCounts(added, removed int) string {
-	return draw.Join(
-		" ",
-		24,
-		draw.Good.On(text.When(added > 0, "+"+draw.Number(added))),
-		draw.Bad.On(text.When(removed > 0, "-"+draw.Number(removed))),
-	)
+	return draw.Join(" ", 24, draw.Good.On(text.When(added > 0, "+"+draw.Number(added))),
+		draw.Bad.On(text.When(removed > 0, "-"+draw.Number(removed))))
 }
 
 // Files draws at most limit changed files, and what became of git's own state.

@@ -71,10 +71,8 @@ func readings(r *store.Record, width int) (lines []string) {
 		if namesReason(c.ID) { // it decides nothing
 			name = draw.Faint.On(draw.Pad(label(c.ID), labels))
 		}
-		lines = append(
-			lines,
-			"  "+name+" "+gauge(c, track)+" "+ink.On(draw.Reading(c.P))+draw.Faint.On(sign+draw.Reading(c.Threshold)),
-		)
+		lines = append(lines,
+			"  "+name+" "+gauge(c, track)+" "+ink.On(draw.Reading(c.P))+draw.Faint.On(sign+draw.Reading(c.Threshold)))
 	}
 	return lines
 }
@@ -88,7 +86,8 @@ func table(r *store.Record, width int) (lines []string) {
 	if _, permit := readings[questions.Risk]; !permit {
 		return nil
 	}
-	allow, authorization := draw.Reading(thresholds[questions.Risk]), draw.Reading(thresholds[questions.Auth])
+	allow := draw.Reading(thresholds[questions.Risk])
+	authorization := draw.Reading(thresholds[questions.Auth])
 	decided := questions.Refusal(readings, thresholds[questions.Risk], thresholds[questions.Auth])
 	switch r.Rule {
 	case questions.Approved:

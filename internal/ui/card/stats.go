@@ -21,10 +21,7 @@ func Stats(s *store.Stats, now time.Time, width int) []string {
 	head := []string{draw.Join(
 		draw.Dot(),
 		width,
-		draw.Strong.On(draw.Number(s.Decisions))+" "+text.Noun(
-			s.Decisions,
-			"call",
-		),
+		draw.Strong.On(draw.Number(s.Decisions))+" "+text.Noun(s.Decisions, "call"),
 		draw.Strong.On(draw.Percent(s.Local, s.Decisions))+" local",
 		draw.Strong.On(draw.Number(s.Blocked))+" blocked",
 		draw.Number(s.Shadowed)+" shadowed",
@@ -37,10 +34,7 @@ func Stats(s *store.Stats, now time.Time, width int) []string {
 		head = append(head, draw.Join(
 			draw.Dot(),
 			width,
-			draw.Number(s.Asks)+" "+text.Noun(
-				s.Asks,
-				"request",
-			),
+			draw.Number(s.Asks)+" "+text.Noun(s.Asks, "request"),
 			draw.Dollars(s.USD),
 			failed,
 			draw.Number(s.InputTokens+s.OutputTokens)+" tokens",
@@ -104,9 +98,7 @@ func refusals(s *store.Stats, width int) []string {
 	lines, reasons := title("Blocked for", "", width), s.RefusalsByUse()
 	for _, reason := range reasons {
 		lines = append(
-			lines,
-			Share(store.ReasonLabel(reason), draw.Bad, s.Refusals[reason], s.Refusals[reasons[0]], s.Blocked, width),
-		)
+			lines, Share(store.ReasonLabel(reason), draw.Bad, s.Refusals[reason], s.Refusals[reasons[0]], s.Blocked, width))
 	}
 	return lines
 }
@@ -143,10 +135,7 @@ func activity(s *store.Stats, now time.Time, width int) []string {
 	}
 	at := func(t time.Time) string { return t.In(now.Location()).Format("Jan 02 15:04") }
 	return append(
-		lines,
-		marks.String(),
-		draw.Faint.On(draw.Spread(at(end.Add(-step*time.Duration(steps-1))), at(end), steps*wide)),
-	)
+		lines, marks.String(), draw.Faint.On(draw.Spread(at(end.Add(-step*time.Duration(steps-1))), at(end), steps*wide)))
 }
 
 func latency(s *store.Stats, width int) []string {

@@ -62,7 +62,8 @@ func Columns(counts []int, top, wide, height int) []string {
 // Histogram draws the bins of readings from 0 to 1, with a mark before the first bin at or above the threshold.
 func Histogram(bins []int, threshold float64, above Ink, wide, height int) []string {
 	mark, top := cells(threshold, len(bins)), slices.Max(bins)
-	lines, high := Columns(bins[:mark], top, wide, height), Columns(bins[mark:], top, wide, height)
+	lines := Columns(bins[:mark], top, wide, height)
+	high := Columns(bins[mark:], top, wide, height)
 	for i := range lines {
 		lines[i] = Accent.On(lines[i]) + "│" + above.On(high[i])
 	}

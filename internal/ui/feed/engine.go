@@ -87,11 +87,8 @@ func (e *Engine) watch(ctx context.Context, client *protocol.Client, reports cha
 			return err
 		}
 		if status.Protocol != protocol.Version {
-			return fmt.Errorf(
-				"the engine is of version %s, which this one cannot talk to; end process %d",
-				status.Version,
-				status.PID,
-			)
+			return fmt.Errorf("the engine is of version %s, which this one cannot talk to; end process %d",
+				status.Version, status.PID)
 		}
 		send(ctx, reports, Report{Status: status})
 		sleep(ctx, minPollGap)

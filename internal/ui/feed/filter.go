@@ -43,17 +43,7 @@ func parseTerm(word string) (func(*store.Record) bool, error) {
 	default:
 		return func(r *store.Record) bool {
 			return mentions(
-				word,
-				r.Summary,
-				r.Command,
-				r.Path,
-				r.Tool,
-				r.Reason,
-				r.Rule,
-				r.Layer.Outcome(r.Status),
-				r.Window,
-				r.Action,
-			)
+				word, r.Summary, r.Command, r.Path, r.Tool, r.Reason, r.Rule, r.Layer.Outcome(r.Status), r.Window, r.Action)
 		}, nil
 	}
 }

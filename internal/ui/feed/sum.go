@@ -51,7 +51,11 @@ func (s *Sum) Add(chunk Chunk) {
 }
 
 func (s *Sum) keep(r store.Record) {
-	r.Summary, r.Command, r.Segments, r.Reason, r.Advice = text.Clip(r.Summary, 200), "", nil, "", ""
+	r.Summary = text.Clip(r.Summary, 200)
+	r.Command = ""
+	r.Segments = nil
+	r.Reason = ""
+	r.Advice = ""
 	if len(s.judged) < mostRows {
 		s.judged = append(s.judged, r)
 		return

@@ -98,7 +98,8 @@ func (m *Match) readValues(name string, flag commands.Flag, attached *shell.Word
 	case attached != nil && roles == nil:
 		m.misfit("the flag " + name + " takes no value")
 	case attached != nil:
-		m.Uses, roles = append(m.Uses, Use{Role: roles[0], Word: *attached, Flag: name}), roles[1:]
+		m.Uses = append(m.Uses, Use{Role: roles[0], Word: *attached, Flag: name})
+		roles = roles[1:]
 	case flag.Optional:
 		return 1
 	}
