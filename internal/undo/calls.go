@@ -1,11 +1,9 @@
 package undo
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 )
@@ -173,109 +171,6 @@ func (s *Store) syncLocked() error {
 	return sc.writeRows()
 }
 
-func (s *Store) attribute(deltas []delta) error {
-	between := &record{Change: Change{ID: newID(), By: ByUser}, step: s.step - 1}
-	if s.hasJobs {
-		between.By = ByJob
-	}
-	moved := map[hash]hash{} // of each content that has left its place, the user's part
-	for _, d := range deltas {
-		if d.before.kind != absent && !d.before.sameContent(d.after) {
-			moved[d.before.hash] = d.before.users
-		}
-	}
-	for _, d := range deltas {
-		s.objectsOrphaned = s.objectsOrphaned || d.before.kind == gitObject
-		owners := s.ownersOf(d.key)
-		if len(owners) == 0 {
-			owners = []*record{between}
-		}
-		if between.seq == 0 && owners[0] == between {
-			if err := s.insert(between); err != nil {
-				return err
-			}
-		}
-		d.step, d.after.users = s.step, s.usersPart(d, owners[0], moved)
-		if n := s.find(d.key); n != nil && d.after.kind != gitRef {
-			n.users = d.after.users
-		}
-		for _, owner := range owners {
-			if err := s.addDelta(owner, d); err != nil {
-				return err
-			}
-		}
-	}
-	if between.seq == 0 {
-		return nil
-	}
-	return s.closeLocked(between)
-}
-
-// ownersOf finds the open calls that name a key, or else all that could have changed it.
-func (s *Store) ownersOf(key string) []*record {
-	var naming, possible []*record
-	for _, r := range s.open {
-		switch {
-		case r.namesKey(key):
-			naming = append(naming, r)
-		case !r.OnlyNames:
-			possible = append(possible, r)
-		}
-	}
-	if len(naming) == 0 {
-		return possible
-	}
-	// A call that names nothing may have removed what another has just written.
-	if _, exists := s.nearest(key); !exists && naming[0].OnlyNames && naming[0].By == ByCall {
-		return append(naming, possible...)
-	}
-	return naming
-}
-
-// namesKey reports whether a key is one of the record's names, or lies under or above one.
-func (r *record) namesKey(key string) bool {
-	next, _ := slices.BinarySearch(r.names, key+"/")
-	if next < len(r.names) && under(r.names[next], key) {
-		return true
-	}
-	for ; key != ""; key = parentOf(key) {
-		if _, found := slices.BinarySearch(r.names, key); found {
-			return true
-		}
-	}
-	return false
-}
-
-// usersPart finds the content that the user last left in a file that has changed.
-func (s *Store) usersPart(d delta, owner *record, moved map[hash]hash) hash {
-	if d.after.kind != file && d.after.kind != leftOutFile || d.before.sameContent(d.after) {
-		return d.after.users
-	}
-	switch owner.By {
-	case ByCall:
-		if users, wasMoved := moved[d.after.hash]; wasMoved {
-			return users
-		}
-		return d.before.users
-	case ByUndo:
-		if restored := owner.restores[d.key]; restored.sameContent(d.after) {
-			return restored.users
-		}
-	case ByJob:
-		if d.before.kind == file && d.before.users == (hash{}) && s.onlyGrew(d) {
-			return hash{} // a log that the agent's server writes
-		}
-	}
-	return d.after.users
-}
-
-func (s *Store) onlyGrew(d delta) bool {
-	before, errBefore := s.db.content(d.before.hash)
-	after, errAfter := s.db.content(d.after.hash)
-	isLog := slices.Contains([]string{".log", ".out", ".err"}, path.Ext(d.key)) || len(before) == 0
-	return errBefore == nil && errAfter == nil && isLog && bytes.HasPrefix(after, before)
-}
-
 // closeLocked ends a record, and works out what it changed.
 func (s *Store) closeLocked(r *record) error {
 	if len(r.outside) > 0 {
@@ -303,55 +198,6 @@ func (s *Store) closeLocked(r *record) error {
 	}
 	r.ended = true
 	return s.update(r)
-}
-
-// recoverLocked finishes what an earlier process left: an undo that was cut short, and calls that never ended.
-func (s *Store) recoverLocked() error {
-	unended, err := s.records("ended = 0")
-	if err != nil {
-		return err
-	}
-	unended = slices.DeleteFunc(unended, func(r *record) bool {
-		return slices.ContainsFunc(s.open, func(live *record) bool { return live.seq == r.seq })
-	})
-	if len(unended) == 0 {
-		return nil
-	}
-	s.open = append(s.open, unended...)
-	for _, r := range unended {
-		if err := s.reopen(r); err != nil {
-			return err
-		}
-	}
-	if err := s.syncLocked(); err != nil {
-		return err
-	}
-	for _, r := range unended {
-		if err := s.finishUndo(r); err != nil {
-			return err
-		}
-		if err := s.closeLocked(r); err != nil {
-			return err
-		}
-	}
-	return s.db.commit()
-}
-
-// reopen gives a record from the database what it had in memory.
-func (s *Store) reopen(r *record) error {
-	deltas, err := s.deltasOf("change = ?", r.seq)
-	r.outside = map[string]entry{}
-	for _, d := range deltas {
-		if _, inRoot := s.rootOf(d.key); !inRoot {
-			r.outside[d.key] = d.before
-		}
-	}
-	if err != nil || r.By != ByUndo {
-		return err
-	}
-	steps, err := s.journal()
-	r.prepareUndo(s, steps)
-	return err
 }
 
 func newID() string { return strings.ToLower(rand.Text()[:8]) }

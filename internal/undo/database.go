@@ -2,10 +2,7 @@ package undo
 
 import (
 	"database/sql"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -14,8 +11,6 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sys/unix"
 	_ "modernc.org/sqlite" // the driver
-
-	"jevpermit/internal/textfile"
 )
 
 // FormatVersion is the format of the stores that this program writes.
@@ -191,38 +186,6 @@ func (db *database) content(name hash) ([]byte, error) {
 		return nil, fmt.Errorf("the store is damaged: the content %x is missing or cannot be read", name[:6])
 	}
 	return content, nil
-}
-
-func (db *database) objectPath(name hash) string {
-	return filepath.Join(db.folder, objectsName, fmt.Sprintf("%x", name))
-}
-
-// keepObject links one of git's objects into the store, or copies it if it is on another disk. It may be called
-// from several goroutines.
-func (db *database) keepObject(name hash, path string, size int64) error {
-	kept := db.objectPath(name)
-	err := os.Link(path, kept)
-	if err == nil || errors.Is(err, fs.ErrExist) {
-		return nil
-	}
-	if err := db.checkFreeSpace(size); err != nil {
-		return err
-	}
-	source, err := textfile.Open(path)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	draft, err := os.CreateTemp(filepath.Dir(kept), "draft")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name()) // it is gone once it has been renamed
-	_, err = io.Copy(draft, source)
-	if err := errors.Join(err, draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), kept)
 }
 
 func (db *database) checkFreeSpace(wanted int64) error {

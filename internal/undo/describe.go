@@ -110,6 +110,7 @@ func (s *Store) texts(d delta) (before, after string, isText bool, err error) {
 
 // describeGit puts into words what a change did to refs, the index and the stash.
 func (s *Store) describeGit(c *Change, deltas []delta) error {
+	repacked := slices.ContainsFunc(deltas, func(d delta) bool { return d.before.kind == absent && d.after.kind == gitObject })
 	whole := "\x00" // the git folder that came or went, whose parts need no words
 	for _, d := range deltas {
 		gitFolder, name, _ := s.splitGit(d.key)
@@ -122,6 +123,10 @@ func (s *Store) describeGit(c *Change, deltas []delta) error {
 			whole, c.Lost = d.key, c.Lost || d.after.kind == absent && d.before.kind == folder && c.By == ByCall
 		case d.before.kind == folder || d.after.kind == folder:
 			continue
+		case d.before.kind == gitObject && d.after.kind == gitObject && !d.before.sameContent(d.after):
+			phrase = "rewrote git's objects"
+		case d.before.kind == gitObject && d.after.kind == absent && !repacked:
+			phrase = "removed some of git's objects"
 		case name == "config" || strings.HasPrefix(name, "hooks/"):
 			c.GitFiles = append(c.GitFiles, d.key)
 		case name == stashLog:
@@ -163,6 +168,8 @@ func gitPhrase(name string, d delta) string {
 		return "moved HEAD"
 	case name == stashLog || name == "refs/stash":
 		return "changed the stash"
+	case name == "packed-refs":
+		return "rewrote git's list of refs"
 	case name == "config":
 		return "changed git's config"
 	case strings.HasPrefix(name, "hooks/"):

@@ -24,7 +24,7 @@ const (
 	file          kind = 1
 	folder        kind = 2
 	link          kind = 3
-	gitObject     kind = 4 // never changes, and is kept as a hard link
+	gitObject     kind = 4 // kept as a hard link, since git never writes into one
 	gitRef        kind = 5 // only in deltas; its value is the same whether git keeps it loose or packed
 	leftOutFile   kind = 6 // too large, unreadable, or one of many ignored files; only its stamp is known
 	leftOutFolder kind = 7 // ignored, and too large even to list

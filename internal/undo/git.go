@@ -1,7 +1,6 @@
 package undo
 
 import (
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -67,113 +66,11 @@ func isBookkeeping(inGit string) bool {
 
 const stashLog = "logs/refs/stash"
 
-// packedRefs reads the saved content of a packed-refs file.
-func (s *Store) packedRefs(saved entry) (map[string]string, error) {
-	refs := map[string]string{}
-	if saved.kind != file {
-		return refs, nil
-	}
-	content, err := s.db.content(saved.hash)
-	for line := range strings.Lines(string(content)) {
-		if value, name, _ := strings.Cut(strings.TrimSpace(line), " "); strings.HasPrefix(name, "refs/") {
-			refs[name] = value
-		}
-	}
-	return refs, err
-}
-
-// refEntry is a ref's value, given its loose file and its packed value.
-func (s *Store) refEntry(loose entry, packed string) (entry, error) {
-	if loose.kind == file {
-		content, err := s.db.content(loose.hash)
-		return entry{kind: gitRef, target: strings.TrimSpace(string(content))}, err
-	}
-	if packed != "" {
-		return entry{kind: gitRef, target: packed}, nil
-	}
-	return entry{}, nil
-}
-
 func (s *Store) entryAt(key string) entry {
 	if n := s.find(key); n != nil {
 		return n.entry
 	}
 	return entry{}
-}
-
-func (s *Store) currentRef(key string) (entry, error) {
-	gitFolder, name, _ := s.splitGit(key)
-	if loose := s.entryAt(key); loose.kind == file {
-		return s.refEntry(loose, "")
-	}
-	packed, err := s.packedRefs(s.entryAt(gitFolder + "/packed-refs"))
-	if err != nil {
-		return entry{}, err
-	}
-	return s.refEntry(entry{}, packed[name])
-}
-
-// withRefs replaces the deltas of the files that hold refs by one for each ref whose value changed. So packing refs is
-// no change, and an undo puts back single refs, which other worktrees share.
-func (s *Store) withRefs(deltas []delta) ([]delta, error) {
-	var kept []delta
-	touched := map[string]map[string]entry{} // by git folder and file, what the file held before
-	for _, d := range deltas {
-		gitFolder, name, _ := s.splitGit(d.key)
-		if name != "packed-refs" && !strings.HasPrefix(name, "refs/") {
-			kept = append(kept, d)
-			continue
-		}
-		if touched[gitFolder] == nil {
-			touched[gitFolder] = map[string]entry{}
-		}
-		touched[gitFolder][name] = d.before
-	}
-	for gitFolder, before := range touched {
-		refs, err := s.refDeltas(gitFolder, before)
-		if err != nil {
-			return nil, err
-		}
-		kept = append(kept, refs...)
-	}
-	return kept, nil
-}
-
-func (s *Store) refDeltas(gitFolder string, changedFiles map[string]entry) ([]delta, error) {
-	after := func(name string) entry { return s.entryAt(gitFolder + "/" + name) }
-	before := func(name string) entry {
-		if was, changed := changedFiles[name]; changed {
-			return was
-		}
-		return after(name)
-	}
-	packedBefore, err := s.packedRefs(before("packed-refs"))
-	if err != nil {
-		return nil, err
-	}
-	packedAfter, err := s.packedRefs(after("packed-refs"))
-	if err != nil {
-		return nil, err
-	}
-	names := slices.Collect(maps.Keys(changedFiles))
-	if _, repacked := changedFiles["packed-refs"]; repacked {
-		names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(packedBefore)), maps.Keys(packedAfter))
-	}
-	slices.Sort(names)
-	var deltas []delta
-	for _, name := range slices.Compact(names) {
-		d := delta{key: gitFolder + "/" + name}
-		if d.before, err = s.refEntry(before(name), packedBefore[name]); err != nil {
-			return nil, err
-		}
-		if d.after, err = s.refEntry(after(name), packedAfter[name]); err != nil {
-			return nil, err
-		}
-		if name != "packed-refs" && !d.before.same(d.after) {
-			deltas = append(deltas, d)
-		}
-	}
-	return deltas, nil
 }
 
 // foreignKeys lists what the project's git folder holds for worktrees that this store does not save: their index,

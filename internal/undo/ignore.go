@@ -58,6 +58,24 @@ func (r *ignoreRules) kindOfNewFolder(key string) kind {
 	return folder
 }
 
+// kindOfLeftOutFolder has a folder saved from now on if the reason to leave it out has gone: git no longer ignores it,
+// or it has been emptied. A large one stays out, since a call that only removes .gitignore must not fill the store.
+func (r *ignoreRules) kindOfLeftOutFolder(key string, was kind, changed bool) kind {
+	name := path.Base(key)
+	if was == rebuiltFolder && rebuilt.CertainFolder(name) {
+		return rebuiltFolder
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch {
+	case rebuilt.Folder(name) && r.topLocked(key) != "":
+		return rebuiltFolder
+	case (was == rebuiltFolder || changed) && !holdsMoreThan(r.store.pathOf(key), maxIgnoredFiles):
+		return folder
+	}
+	return leftOutFolder
+}
+
 // isCrowded reports whether a folder lies in an ignored one with too many files to save.
 func (r *ignoreRules) isCrowded(key string) bool {
 	r.mu.Lock()

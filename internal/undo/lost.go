@@ -109,7 +109,7 @@ func holdsUsersWork(key string, e entry) bool {
 func (s *Store) lostIn(deltas, ofGit []delta) (map[string]bool, error) {
 	moved := map[hash]bool{}
 	for _, d := range deltas {
-		moved[d.after.hash] = d.after.kind != absent
+		moved[d.after.hash] = d.after.hash != hash{}
 	}
 	lost, byRepository := map[string]bool{}, map[string][]delta{}
 	for _, d := range deltas {

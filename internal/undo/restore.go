@@ -58,63 +58,6 @@ func (s *Store) restore(id string, steps []delta) (err error) {
 	return nil
 }
 
-// withRefFiles turns the steps on refs into steps on the files that hold them.
-func (s *Store) withRefFiles(steps []delta) ([]delta, error) {
-	var ofFiles []delta
-	unpack := map[string][]string{} // by git folder
-	for _, step := range steps {
-		if step.before.kind != gitRef && step.after.kind != gitRef {
-			ofFiles = append(ofFiles, step)
-			continue
-		}
-		loose := delta{key: step.key}
-		if is := s.entryAt(step.key); is.kind == file || step.after.kind == gitRef {
-			loose.before = is // an empty folder may be left where a ref of that name once was
-		}
-		if gitFolder, name, _ := s.splitGit(step.key); step.after.kind == absent {
-			unpack[gitFolder] = append(unpack[gitFolder], name)
-		} else if err := s.putFile(&loose.after, step.after.target+"\n"); err != nil {
-			return nil, err
-		}
-		ofFiles = append(ofFiles, loose)
-	}
-	for gitFolder, names := range unpack {
-		packed := delta{key: gitFolder + "/packed-refs", before: s.entryAt(gitFolder + "/packed-refs")}
-		if packed.before.kind != file {
-			continue
-		}
-		content, err := s.db.content(packed.before.hash)
-		if err == nil {
-			err = s.putFile(&packed.after, withoutRefs(string(content), names))
-		}
-		if err != nil {
-			return nil, err
-		}
-		ofFiles = append(ofFiles, packed)
-	}
-	return collapse(ofFiles), nil
-}
-
-func (s *Store) putFile(e *entry, content string) error {
-	*e = entry{kind: file, mode: 0o644, size: int64(len(content)), hash: hashOf([]byte(content))}
-	return s.db.put(e.hash, compress([]byte(content)))
-}
-
-func withoutRefs(packed string, names []string) string {
-	var kept strings.Builder
-	dropping := false
-	for line := range strings.Lines(packed) {
-		if !strings.HasPrefix(line, "^") { // such a line belongs to the tag above it
-			_, name, _ := strings.Cut(strings.TrimSpace(line), " ")
-			dropping = slices.Contains(names, name)
-		}
-		if !dropping {
-			kept.WriteString(line)
-		}
-	}
-	return kept.String()
-}
-
 // topOf is the folder through which a key is written: its saved folder, or an outside file's own.
 func (s *Store) topOf(key string) string {
 	if root, inRoot := s.rootOf(key); inRoot {

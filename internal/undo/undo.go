@@ -111,39 +111,6 @@ func (s *Store) endRestore() error {
 	return s.syncLocked()
 }
 
-func (s *Store) journal() ([]delta, error) {
-	return s.readDeltas("SELECT 0, key, before, after FROM journal ORDER BY key", nil)
-}
-
-// finishUndo applies what is left of an undo that was cut short. It leaves alone what has changed in another way since.
-func (s *Store) finishUndo(r *record) error {
-	if r.By != ByUndo {
-		return nil
-	}
-	steps, err := s.journal()
-	if err != nil {
-		return err
-	}
-	var left []delta
-	for _, step := range steps {
-		is, err := s.currentEntry(step)
-		if err != nil {
-			return err
-		}
-		halfDone := is.kind == absent || is.kind == folder && step.after.kind == folder
-		if !is.same(step.after) && (is.same(step.before) || halfDone) {
-			left = append(left, delta{key: step.key, before: is, after: step.after})
-		}
-	}
-	for _, step := range steps {
-		s.removeStage(r.ID, step.key)
-	}
-	if err := s.restore(r.ID, left); err != nil {
-		return fmt.Errorf("an undo was cut short, and cannot be finished: %w", err)
-	}
-	return s.endRestore()
-}
-
 // markUndone notes which changes an undo took back. Undoing an undo brings back those that it had taken.
 func (s *Store) markUndone(undo *record, taken []*record) error {
 	revived, err := s.records("json_extract(about, '$.undoneBy') = ?", taken[0].ID)

@@ -177,3 +177,38 @@ func TestAStoreOfFormat1StillOpens(t *testing.T) {
 	r.undo("call1", undo.One)
 	lab.Same(t, r.read("notes.md"), "my only copy\n")
 }
+
+func TestDamageToGitsOwnFilesIsListedAndUndone(t *testing.T) {
+	for _, script := range []string{
+		`for f in $(find . -type f); do { echo header; cat $f; } > ../draft; mv -f ../draft $f; done`,
+		"rm -rf .git/objects/?? .git/objects/pack",
+	} {
+		r := newRepository(t)
+		r.Shell("git -c gc.writeCommitGraph=false gc -q; echo loose > new; git add new")
+		before := r.state()
+		change := r.act(script)
+		lab.Says(t, strings.Join(change.Git, "\n"), "git's objects")
+		redone := r.undo(r.undo(change.ID, undo.One).ID, undo.One)
+		r.undo(redone.ID, undo.One)
+		lab.Same(t, r.state(), before)
+		r.Shell("git fsck --no-dangling")
+	}
+}
+
+func TestAFolderIsSavedOnceTheReasonToLeaveItOutHasGone(t *testing.T) {
+	r := newRepository(t)
+	r.Shell("printf 'build\\ndata\\n' >> .gitignore; mkdir build data; echo old > build/old; cd data; seq 10001 | xargs touch")
+	lab.Must(t, r.store.Save())
+
+	unignored := r.act("echo data > .gitignore")
+	lab.Same(t, len(unignored.Files), 1)
+	r.Shell("echo mine > build/script")
+	r.roundTrip("rm -r build; mkdir build", r.state)
+
+	emptied := r.act("find data -type f ! -name 1 -delete")
+	lab.Same(t, emptied.Lost, true)
+	r.undo(emptied.ID, undo.One)
+	lab.Same(t, r.Shell("ls data"), "1\n") // it was there before, so it is not taken for the call's
+	r.Shell("echo mine > data/1")
+	r.roundTrip("rm data/1", r.state)
+}
