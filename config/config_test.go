@@ -167,6 +167,13 @@ func TestAProjectOnlyTightensUntilThatExactContentIsApproved(t *testing.T) {
 	r.same(r.loader.For(r.project).Profile, ProfilePermit)
 }
 
+func TestStoredAnswersOfFormat1StillApply(t *testing.T) {
+	r := newRig(t)
+	stored := strings.ReplaceAll(r.read("testdata/answers-v1.json"), "PROJECT", r.project)
+	s := r.write("agent/"+filepath.Base(r.paths.Answers()), stored)
+	r.same([]any{s.Gate.Deny, s.Contain.Ports}, []any{[]string{"npm publish *"}, []int{5432}})
+}
+
 func TestProvidersAreLaidOverOneAnother(t *testing.T) {
 	s := newRig(t).write(global, `{"provider": ["openrouter", {"preset": "local", "baseUrl": "http://localhost:1"}], `+
 		`"gate": `+`{"provider": {"model": "m", "timeoutMs": 9}}}`)

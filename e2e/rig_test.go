@@ -82,6 +82,10 @@ func chat(w http.ResponseWriter, r *http.Request) {
 			"function": map[string]string{"name": next[1], "arguments": string(arguments)},
 		}
 		calls := []any{call}
+		if command, limited := strings.CutPrefix(next[2], "within 2s: "); limited {
+			arguments, _ := json.Marshal(map[string]any{"command": command, "timeout": 2})
+			call["function"] = map[string]string{"name": "bash", "arguments": string(arguments)}
+		}
 		if first, second, parallel := strings.Cut(next[2], " ‖ "); parallel {
 			calls = []any{bashCall(0, first), bashCall(1, second)}
 		}

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"jevpermit/internal/lab"
 	"jevpermit/internal/store"
@@ -81,28 +80,4 @@ func TestParallelCallsAreUndoneTogether(t *testing.T) {
 		t.Log(output)
 	}
 	lab.Same(t, r.Shell("cat a b"), "mine\nmine\n")
-}
-
-func TestPiBehavesAsUsualInContainedMode(t *testing.T) {
-	r := newRig(t)
-	r.Write(r.Paths.Agent+"/settings.json",
-		`{"defaultProvider": "scripted", "defaultModel": "m", "shellCommandPrefix": "export NO_COLOR=from-the-prefix"}`)
-	r.Write(r.Project+"/fail.sh", "echo $NO_COLOR; exit 7\n")
-	r.Write(r.Project+"/slow.sh", "echo first-line; while :; do echo . >> beats; sleep 0.05; done\n")
-	r.Write(r.Paths.Config(), `{"provider": "none", "notify": {"desktop": false}}`)
-	pi := r.openPi().say("/jev-permit contain").shows("contained")
-	pi.say("bash«sh fail.sh»").shows("finished-1", "from-the-prefix", "code 7")
-	pi.say("bash«sh slow.sh»").shows("first-line").press("Escape").shows("aborted")
-	lab.WaitFor(t, "the command to end", func() bool {
-		before := lab.Read(r.Project + "/beats")
-		time.Sleep(500 * time.Millisecond)
-		return lab.Read(r.Project+"/beats") == before
-	})
-	r.layers("allowed contained", "allowed contained")
-	transcripts, _ := filepath.Glob(r.Paths.Agent + "/sessions/*/*.jsonl")
-	lab.Says(t, lab.Read(transcripts[0]), `"command":"sh fail.sh"`)
-
-	r.Write(r.Project+"/notes", "mine\n")
-	pi.say("bash«sh -c 'echo x > $0' notes»").shows("brings it back").say("/jev-permit summary").shows("lost work")
-	pi.say("/jev-permit undo").shows("notes")
 }

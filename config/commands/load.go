@@ -118,7 +118,10 @@ func (c *Catalog) index(sets map[string]string) error {
 		})
 	}
 	for i, entry := range c.Reaches {
-		if entry.Wants.Phrase() == "" {
+		switch {
+		case len(entry.Writes) > 0 && entry.Wants != "":
+			return fmt.Errorf("%s has both wants and writes; give each an entry", entry.Run)
+		case len(entry.Writes) == 0 && entry.Wants.Phrase() == "":
 			return fmt.Errorf("%s: %q is not a need", entry.Run, entry.Wants)
 		}
 		each(c.Programs, entry.Run, func(program *Program) { program.Reaches = append(program.Reaches, &c.Reaches[i].Reach) })

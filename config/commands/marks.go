@@ -42,6 +42,8 @@ type Reach struct {
 	UnlessReadOnly bool     `yaml:"unlessReadOnly"`
 	// Client says that the program runs no code from its folder, so an allow rule can pass it outside.
 	Client bool
+	// Writes names where it writes, in place of a need: a flag's value, an operand by its number, or "." for its folder.
+	Writes []string
 }
 
 // The hazards. Each completes a sentence that starts with "it", and is shown and logged as it stands here.

@@ -1,5 +1,7 @@
 # What a command and its subcommands need from outside the sandbox, whichever entry their arguments fit.
 #   wants           login, machine, service, global or git-config; entries that publish or raise privilege need none
+#   writes          in place of wants: the flags and the operands, by number, that name where it writes; . is its folder.
+#                   It needs the outside if the sandbox cannot write there
 #   when, unless    one of these words must be given; none of these may be
 #   unlessReadOnly  it does not hold for a call that is read-only
 #   client          the program runs no code from its folder, so an allow rule can pass it outside
@@ -177,3 +179,84 @@ outside:
     wants: global
     unless: [-l, -L, -s, -q, -Q, -qa]
     matches: [dpkg -i a.deb]
+
+  - run: git tag
+    wants: login
+    client: true
+    when: [-s, --sign, -u, --local-user]
+    matches: [git tag -s v1]
+    inside: [git tag -a v1 -m a]
+
+  - run: openssl s_client
+    wants: machine
+    matches: [openssl s_client -connect example.com:443]
+    inside: [openssl rand -hex 4]
+
+  - run: ollama
+    wants: service
+    client: true
+    matches: [ollama list]
+
+  - run: dotnet tool install|update|uninstall
+    wants: global
+    when: [-g, --global]
+    matches: [dotnet tool install -g a]
+    inside: [dotnet tool install a]
+
+  - run: deno install|uninstall
+    wants: global
+    when: [-g, --global]
+    matches: [deno install -g a]
+    inside: [deno install]
+
+  - run: composer|direnv|mise|playwright global|allow|trust|install-deps
+    wants: global
+    matches: [direnv allow, npx playwright install-deps]
+    inside: [composer install]
+
+  - run: git add|commit|checkout|switch|restore|reset|merge|rebase|cherry-pick|revert|rm|mv|am|clean
+    writes: [.]
+    unlessReadOnly: true
+    matches: [git -C ../other commit -m a, cd ../other && git add a]
+    inside: [git -C src commit -m a, git -C ../other status]
+
+  - run: git worktree add|remove|move
+    writes: ["1", "2"]
+    matches: [git worktree add ../other -b a, git worktree add -b a ../other]
+    inside: [git worktree add .worktrees/a main]
+
+  - run: git init
+    writes: ["1"]
+    matches: [git init ../other]
+    inside: [git init -b main /tmp/a]
+
+  - run: npm|pnpm|yarn|bun install|i|ci|add|remove|uninstall|update
+    writes: [., --prefix]
+    matches: [cd ../other && npm ci, npm install --prefix=../other]
+    inside: [npm install ../library]
+
+  - run: tar
+    writes: [-C, --directory]
+    when: [-x, --extract, xf, -xf, xzf, -xzf, xvf, -xvf, xzvf, -xzvf, xJf, -xJf, xjf, -xjf]
+    matches: [tar xzf a.tgz -C ~/tools]
+    inside: [tar xzf ~/a.tgz -C vendor, tar czf a.tgz -C ~/notes .]
+
+  - run: tar
+    writes: [cf, -cf, czf, -czf, cvf, -cvf, czvf, -czvf, cJf, -cJf, cjf, -cjf]
+    matches: [tar czf ~/a.tgz .]
+    inside: [tar czf /tmp/a.tgz .]
+
+  - run: unzip|patch
+    writes: [-d]
+    matches: [unzip a.zip -d ~/tools]
+    inside: [unzip ~/a.zip -d vendor]
+
+  - run: zip|virtualenv
+    writes: ["1"]
+    matches: [zip -r ../a.zip .]
+    inside: [zip a.zip ../notes]
+
+  - run: cc|gcc|g++|clang|clang++|rustc
+    writes: [-o]
+    matches: [cc a.c -o ~/a]
+    inside: [cc a.c -o /dev/null]

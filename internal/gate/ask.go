@@ -12,6 +12,7 @@ import (
 	"jevpermit/internal/gate/redact"
 	"jevpermit/internal/protocol"
 	"jevpermit/internal/store"
+	"jevpermit/internal/text"
 	"jevpermit/internal/verdict"
 )
 
@@ -80,7 +81,7 @@ func (j *judgment) decideUnanswered(ctx context.Context, failure *jev.Failure, i
 	case canceled(ctx):
 		return decision{layer: verdict.Unavailable, reason: "the call was given up before the model answered"}
 	case failure.Cause == jev.NoModel:
-		d := leaveToUser(failure.Problem + ", so this call is the user's to decide")
+		d := leaveToUser(joinPresent("; ", j.whyNotLocal(), failure.Problem+", so this call is the user's to decide"))
 		d.setUp = j.waysAroundModel()
 		return d
 	case failure.Cause == jev.NoKey:
@@ -98,6 +99,14 @@ func (j *judgment) decideUnanswered(ctx context.Context, failure *jev.Failure, i
 	}
 	j.noteFailure(failure, d)
 	return d
+}
+
+// whyNotLocal is what a user who decides in the model's place most needs to know.
+func (j *judgment) whyNotLocal() string {
+	if len(j.loss.Files) > 0 {
+		return "it would remove or overwrite uncommitted work in " + text.Few(j.loss.Files, 3)
+	}
+	return j.local.Reason
 }
 
 func unjudged(layer verdict.Layer, failure *jev.Failure) decision {

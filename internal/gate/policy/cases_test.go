@@ -101,7 +101,7 @@ func TestWhatNeedsTheOutside(t *testing.T) {
 			t.Errorf("%s has no example", entry.Run)
 		}
 		for _, example := range entry.Matches {
-			if a := r.assess(example); a.Inside || !slices.Contains(a.Effects.Needs, entry.Wants) {
+			if a := r.assess(example); a.Inside || entry.Wants != "" && !slices.Contains(a.Effects.Needs, entry.Wants) {
 				t.Errorf("%q needs %v, want %s", example, a.Effects.Needs, entry.Wants)
 			}
 		}

@@ -3,6 +3,7 @@ package policy
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"jevpermit/config/commands"
@@ -40,10 +41,46 @@ func (s *segment) noteReach(call match.Call, args []shell.Word) {
 	for _, reach := range call.Reaches {
 		applies := (len(reach.When) == 0 || given(reach.When)) && !given(reach.Unless) &&
 			!given([]string{"--version", "--help"})
-		if applies && (!reach.UnlessReadOnly || !isLocal) {
+		switch {
+		case !applies || reach.UnlessReadOnly && isLocal:
+		case len(reach.Writes) > 0:
+			s.notePlacesWritten(reach.Writes, call, args[1:])
+		default:
 			s.reading.needsOutside(reach.Wants)
 			s.isClient = s.isClient || reach.Client
 		}
+	}
+}
+
+// notePlacesWritten notes where a program is sure to write, although its arguments are not otherwise understood.
+// That only chooses between the sandbox and the model, so a place that is missed fails inside and is explained there.
+func (s *segment) notePlacesWritten(places []string, call match.Call, args []shell.Word) {
+	if !s.reading.call.Contained {
+		return
+	}
+	var written []shell.Word
+	if slices.Contains(places, ".") {
+		written = append(written, shell.Literal("."))
+	}
+	for i, word := range args {
+		flag, value, attached := strings.Cut(word.Text, "=")
+		switch {
+		case !slices.Contains(places, flag) || !match.IsFlag(word) && i > 0:
+		case attached:
+			word.Text = value
+			written = append(written, word)
+		case i+1 < len(args):
+			written = append(written, args[i+1])
+		}
+	}
+	operands := slices.DeleteFunc(slices.Clone(call.Args), match.IsFlag)
+	for i, operand := range operands {
+		if slices.Contains(places, strconv.Itoa(i+1)) {
+			written = append(written, operand)
+		}
+	}
+	for _, word := range written {
+		s.reading.sandbox.changes = append(s.reading.sandbox.changes, s.locate(word).real)
 	}
 }
 

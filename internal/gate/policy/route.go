@@ -50,6 +50,9 @@ func (r *reading) route() {
 func (r *reading) leaveToModel(why string) {
 	a := &r.found
 	r.note(why)
+	if a.Outcome == Judge && !a.Sensitive {
+		a.Reason = why
+	}
 	if a.Outcome == Allow {
 		a.Outcome, a.Layer, a.Rule, a.Reason = Judge, verdict.Jev, "", why
 		a.Project, a.Remotes = r.home().root, r.home().remotes(r)

@@ -231,8 +231,14 @@ var reservedRanges = []netip.Prefix{
 	netip.MustParsePrefix("64:ff9b:1::/48"), netip.MustParsePrefix("2002::/16"),
 }
 
+// translated is the range through which a network with only IPv6 reaches the IPv4 address in its last four bytes.
+var translated = netip.MustParsePrefix("64:ff9b::/96")
+
 func isPrivate(address netip.Addr) bool {
 	address = address.Unmap()
+	if translated.Contains(address) {
+		address, _ = netip.AddrFromSlice(address.AsSlice()[12:])
+	}
 	return !address.IsGlobalUnicast() || address.IsPrivate() ||
 		slices.ContainsFunc(reservedRanges, func(reserved netip.Prefix) bool { return reserved.Contains(address) })
 }
