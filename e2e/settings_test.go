@@ -98,3 +98,16 @@ func TestTheSandboxHoldsWithoutLandlockOrOverlayfs(t *testing.T) {
 	run()
 	lab.Same(t, made("here"), false) // a ticket works once
 }
+
+func TestGitDoesNotTakeAHiddenFileForAnEmptyOne(t *testing.T) {
+	t.Parallel()
+	b := newBox(t, func(l *lab.Lab) {
+		l.NeedGit()
+		l.Shell("git init -q; git commit -qm first --allow-empty; echo mine >> .git/info/exclude; touch mine")
+		l.Write(l.Project+"/my [api]/.env", "API_KEY=made-up-dotenv-4455\n")
+	})
+	b.works("git add -A; git commit -qm all; touch new; git stash -qu; git stash pop -q; git clean -qfd")
+	lab.Same(t, b.Shell("git ls-files; cat my*/.env"), "task.sh\nAPI_KEY=made-up-dotenv-4455\n")
+	lab.Same(t, b.Act(b.agent, "echo x > /dev/shm/jevpermit-test").Layer, "contained")
+	lab.Same(t, lab.Read("/dev/shm/jevpermit-test"), "")
+}

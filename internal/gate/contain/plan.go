@@ -13,7 +13,6 @@ import (
 	"jevpermit/config"
 	"jevpermit/config/caches"
 	"jevpermit/internal/gate/policy"
-	"jevpermit/internal/gate/redact"
 	"jevpermit/internal/sandbox"
 	"jevpermit/internal/sandbox/hosts"
 	"jevpermit/internal/sandbox/layout"
@@ -167,6 +166,7 @@ func (d *draft) addFound() error {
 	for _, path := range found.protected {
 		d.protect(path)
 	}
+	d.excludeHiddenFromGit()
 	d.guardGit(d.project.CommonDir)
 	for _, tree := range d.planted.trust(found.repositories, hasJobs) {
 		if info, err := os.Lstat(tree + "/.git"); err == nil && info.IsDir() {
@@ -214,50 +214,6 @@ func (d *draft) protect(path string) {
 			d.protect(path + "/" + entry.Name())
 		}
 	}
-}
-
-// guardGit keeps a command from changing what git runs, in a git folder and in those of its worktrees and submodules.
-func (d *draft) guardGit(folder string) {
-	if folder == "" {
-		return
-	}
-	d.addUnder(layout.Read, folder, "config", "config.worktree", "hooks", "commondir")
-	worktrees, _ := os.ReadDir(folder + "/worktrees")
-	for _, worktree := range worktrees {
-		d.addUnder(layout.Read, folder+"/worktrees/"+worktree.Name(), "commondir", "gitdir", "config.worktree")
-	}
-	_ = filepath.WalkDir(folder+"/modules", func(path string, entry fs.DirEntry, err error) error {
-		if _, noHead := os.Lstat(path + "/HEAD"); err != nil || !entry.IsDir() || noHead != nil {
-			return nil //nolint:nilerr // most repositories have no submodules
-		}
-		d.guardGit(path)
-		return fs.SkipDir
-	})
-}
-
-// outsideOnly are the variables that lead to the user's agents, desktop and terminal.
-var outsideOnly = []string{
-	"SSH_AUTH_SOCK", "GPG_AGENT_INFO", "DBUS_SESSION_BUS_ADDRESS", "TMUX", "TMUX_PANE", "XDG_RUNTIME_DIR",
-}
-
-// environment takes the secrets out of a command's variables, and adds what it needs in their absence.
-func (d *draft) environment(variables []string) []string {
-	added := slices.Clone(d.registries().variables)
-	if !sandbox.Experimental {
-		added = append(added, "TMUX_TMPDIR=/dev/shm")
-	}
-	if slices.ContainsFunc(d.rules, func(rule layout.Rule) bool { return rule.Access == layout.Seal }) {
-		// A sealed file keeps only its size and time, so git must look at no more.
-		added = append(added, "GIT_CONFIG_PARAMETERS='core.checkStat=minimal' 'core.trustCtime=false'")
-	}
-	kept := slices.DeleteFunc(variables, func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		replaced := slices.ContainsFunc(added, func(ours string) bool { return strings.HasPrefix(ours, name+"=") })
-		secret := redact.SecretName(name) && !strings.HasPrefix(name, "GIT_CONFIG_KEY_")
-		return replaced || slices.Contains(outsideOnly, name) ||
-			secret && !slices.Contains(d.call.Settings.Contain.Secrets, name)
-	})
-	return append(kept, added...)
 }
 
 func loopbackPorts(entries []string) (ports []int) {

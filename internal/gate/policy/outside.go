@@ -158,6 +158,11 @@ func (r *reading) isInstalledTool(at place) bool {
 		(r.policy.places.tools.covers(at.real) || r.policy.places.tools.heldBy(at.real))
 }
 
+// isSandboxsOwn reports whether a place lies in the shared memory, of which the sandbox has its own.
+func (r *reading) isSandboxsOwn(at place) bool {
+	return r.confines() && strings.HasPrefix(at.real, "/dev/shm/")
+}
+
 // sandboxDecides reports whether a program that is only given a file's name would be confined, and could as well reach
 // that file without naming it.
 func (r *reading) sandboxDecides(file string) bool {
