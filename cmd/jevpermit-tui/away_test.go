@@ -96,3 +96,22 @@ func TestAPipeInPlaceOfTheLogHangsNothing(t *testing.T) {
 	lab.Same(t, ok, false)
 	lab.Says(t, output, "log")
 }
+
+func TestADiffKeepsCredentialsFromAllAndProtectedPathsFromAgents(t *testing.T) {
+	t.Parallel()
+	l := lab.New(t)
+	l.Configure(`"gate": {"protectedPaths": ["plans"]}`)
+	l.Shell("echo 'the merger' > plans; echo 'COLOUR=dark-green' > .env; echo 'plain words' > notes")
+	l.Write(l.Project+"/tidy.sh", "rm plans .env notes")
+	l.Serve()
+	agent := l.Session("one")
+	id := l.Act(agent, "sh tidy.sh").ID
+
+	asAgent, _ := l.Run("", "changes", id)
+	lab.Says(t, asAgent, "plain words")
+	lab.Omits(t, asAgent, "merger", "dark-green")
+	var preview protocol.UndoPreview
+	lab.Must(t, agent.Call(t.Context(), protocol.GetUndoPreview, protocol.UndoRequest{ID: id}, &preview))
+	lab.Says(t, preview.Diff, "+plain words", "+the merger")
+	lab.Omits(t, preview.Diff, "dark-green")
+}

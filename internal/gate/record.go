@@ -30,6 +30,14 @@ type shownCall struct {
 	tool, command, path, summary string
 }
 
+// inOneLine names the call: a command speaks for itself, and a path needs its tool.
+func (c shownCall) inOneLine() string {
+	if c.path == "" {
+		return c.summary
+	}
+	return c.tool + " " + c.summary
+}
+
 func show(call protocol.Call, local policy.Assessment, home string) shownCall {
 	shown := shownCall{tool: text.Clip(redact.Text(call.Tool), summaryLength), path: redact.Text(local.Path)}
 	if local.Layer == verdict.Limit {
@@ -127,7 +135,7 @@ func (j *judgment) tallyLocked(d decision, passedLocally bool) (worthRecord bool
 func (j *judgment) noteActivityLocked(d decision) {
 	a := &j.session.activity
 	a.continueLocked()
-	a.before = keepLast(append(a.before, j.shown.summary), maxBefore)
+	a.before = keepLast(append(a.before, j.shown.inOneLine()), maxBefore)
 	switch {
 	case !d.allowed:
 		a.blocked = &blockedCall{id: j.id, summary: j.shown.summary, reason: d.reason, refusal: j.refusal}

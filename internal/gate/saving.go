@@ -74,12 +74,14 @@ func (e *Engine) projectOf(scope Scope, folder string) (saves.Project, error) {
 	})
 	switch {
 	case link != nil:
-		return link.project(link.currentRules()), nil
+		project := link.project(link.currentRules())
+		project.ForAgent = scope.Agent
+		return project, nil
 	case folder == "":
 		return saves.Project{}, errors.New("name the project's folder in cwd, or open a session first")
 	}
 	rules := e.newRuleSet(e.loader.For(folder))
-	return saves.Project{Folder: folder, Settings: rules.settings, Policy: rules.policy}, nil
+	return saves.Project{Folder: folder, Settings: rules.settings, Policy: rules.policy, ForAgent: scope.Agent}, nil
 }
 
 // Changes lists what has happened to a project's files.

@@ -75,6 +75,7 @@ type UndoPreview struct {
 	Git        []string      `json:"git,omitempty"`
 	CannotUndo []string      `json:"cannotUndo,omitempty"` // such as a push, or a file left out
 	Conflicts  []string      `json:"conflicts,omitempty"`  // with any, the undo would write nothing
+	Diff       string        `json:"diff,omitempty"`       // unified and redacted, from now to after the undo
 }
 
 // Undone answers Undo.

@@ -76,12 +76,15 @@ func (b *builder) tallyOf(id string) *tally {
 
 func (t *tally) add(kind Kind, id string, at time.Time, call, detail string) {
 	item := Item{Kind: kind, Call: call, Detail: detail}
+	if kind == Open || kind == Refused {
+		item.Detail = "" // the reason quotes readings, which differ between tries of one call
+	}
 	if i, seen := t.itemIndex[item]; seen {
 		t.Items[i].Count++
 		return
 	}
 	t.itemIndex[item] = len(t.Items)
-	item.ID, item.At, item.Count = id, at, 1
+	item.ID, item.At, item.Count, item.Detail = id, at, 1, detail
 	t.Items = append(t.Items, item)
 }
 

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -100,7 +101,8 @@ func (p *summaryPage) body(width int) (lines []string) {
 	}
 	for _, session := range p.found.Sessions {
 		name := draw.Strong.On(card.Short(session.Label)) + "  " + card.Short(session.Task)
-		lines = append(lines, "", draw.Spread(name, draw.Faint.On(card.Short(session.Activity)), width))
+		state := cmp.Or(card.Short(session.Activity), "until "+p.clock.When(session.Last, true))
+		lines = append(lines, "", draw.Spread(name, draw.Faint.On(state), width))
 		shown, leftOut := session.Brief(rowsPerKind)
 		for _, item := range shown {
 			line := p.itemRow(item, width)
@@ -112,7 +114,7 @@ func (p *summaryPage) body(width int) (lines []string) {
 		}
 		for _, kind := range summary.Kinds() {
 			if leftOut[kind] > 0 {
-				lines = append(lines, draw.Faint.On(fmt.Sprintf("    and %d more: %s", leftOut[kind], kind.Label())))
+				lines = append(lines, draw.Faint.On(fmt.Sprintf("  %s %s: %d more", kind.Symbol(), kind.Label(), leftOut[kind])))
 			}
 		}
 		lines = append(lines, "  "+draw.Faint.On(card.Short(text.Dotted(session.Totals(), text.Few(session.Files, 4)))))

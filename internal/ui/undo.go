@@ -31,6 +31,7 @@ type undoPage struct {
 	title   string
 	mode    int
 	preview *protocol.UndoPreview // nil until the engine has answered for this mode
+	diff    []string              // the preview's, drawn
 	problem string
 }
 
@@ -53,7 +54,7 @@ func (p *undoPage) fetch() tea.Cmd {
 			case err != nil:
 				p.problem = err.Error()
 			default:
-				p.preview = &preview
+				p.preview, p.diff = &preview, card.Diff(preview.Diff)
 			}
 			return nil
 		})
@@ -76,9 +77,8 @@ func (p *undoPage) body(width int) []string {
 	case p.preview == nil:
 		return append(lines, draw.Faint.On("Working out what would change…"))
 	case len(p.preview.Conflicts) > 0:
-		lines = append(
-			lines,
-			draw.Bad.Wrap("Later edits clash with it, so it would write nothing. Try another mode.", width)...)
+		const clash = "Later edits clash with it, so it would write nothing. Try another mode."
+		lines = append(lines, draw.Bad.Wrap(clash, width)...)
 		for _, conflict := range p.preview.Conflicts {
 			lines = append(lines, draw.Bad.On("✗ ")+card.Short(conflict))
 		}
@@ -90,6 +90,7 @@ func (p *undoPage) body(width int) []string {
 	for _, what := range p.preview.CannotUndo {
 		lines = slices.Concat(lines, draw.Warn.Wrap("It cannot take back "+card.Short(what), width))
 	}
+	lines = append(lines, p.diff...)
 	return lines
 }
 

@@ -1,6 +1,7 @@
 package undo
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,6 +24,7 @@ type Preview struct {
 	Git        []string
 	CannotUndo []string
 	Conflicts  []string // with any, it would write nothing
+	Diff       string
 }
 
 // A plan is an undo that has been worked out and not yet applied.
@@ -36,16 +38,18 @@ type plan struct {
 	leftOut    []string
 }
 
-// Preview works out an undo, and writes nothing in the project.
-func (s *Store) Preview(id string, mode Mode) (preview Preview, err error) {
+// Preview works out an undo, and writes nothing in the project. secret is as for Diff.
+func (s *Store) Preview(id string, mode Mode, secret func(path string) bool) (preview Preview, err error) {
 	err = s.use(func() error {
 		p, err := s.planLocked(id, mode)
 		if err != nil {
 			return err
 		}
 		var change Change
-		err = s.describe(&change, p.steps())
-		preview = Preview{change.Files, change.Git, p.warnings(), slices.Sorted(maps.Keys(p.conflicts))}
+		var diff strings.Builder
+		steps := p.steps()
+		err = errors.Join(s.describe(&change, steps), s.writeDiffs(&diff, steps, s.secretContents(steps, secret)))
+		preview = Preview{change.Files, change.Git, p.warnings(), slices.Sorted(maps.Keys(p.conflicts)), diff.String()}
 		return err
 	})
 	return preview, err

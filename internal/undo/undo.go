@@ -2,7 +2,6 @@ package undo
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -26,7 +25,7 @@ func (s *Store) Undo(id string, mode Mode) (change Change, err error) {
 				"replaces it", strings.Join(conflicts[:min(len(conflicts), maxNamed)], ", "))
 		}
 		r := &record{Change: Change{ID: newID(), By: ByUndo, Call: Call{CannotUndo: p.warnings()}}}
-		r.Summary = strings.Join(strings.Fields(fmt.Sprintf("undo %s %s", mode, id)), " ")
+		r.Summary = summaryOfUndo(p.taken[0], mode)
 		for _, taken := range p.taken {
 			r.Undoes = append(r.Undoes, taken.ID)
 		}
@@ -38,6 +37,22 @@ func (s *Store) Undo(id string, mode Mode) (change Change, err error) {
 		return errors.Join(s.update(r), s.markUndone(r, p.taken))
 	})
 	return change, err
+}
+
+// summaryOfUndo names an undo after the change that it takes back.
+func summaryOfUndo(taken *record, mode Mode) string {
+	verb := map[Mode]string{One: "undo ", Since: "undo since ", Exact: "back to before "}[mode]
+	switch {
+	case taken.By == ByUndo && mode == One && strings.HasPrefix(taken.Summary, "undo "):
+		return "redo " + strings.TrimPrefix(taken.Summary, "undo ")
+	case taken.By == ByUndo && mode == One && strings.HasPrefix(taken.Summary, "redo "):
+		return verb + strings.TrimPrefix(taken.Summary, "redo ")
+	case taken.By != ByCall:
+		return verb + taken.ID
+	case taken.Tool == "write" || taken.Tool == "edit":
+		return verb + taken.Tool + " " + taken.Summary
+	}
+	return verb + taken.Summary
 }
 
 // awaitCalls gives running calls a moment to end. One that does not, such as a server, must not keep the user from

@@ -70,10 +70,15 @@ func (k *Keeper) Changes(project Project) (protocol.Changes, error) {
 	return listed, err
 }
 
+// isSecret reports whether a diff must leave a file's content out.
+func (p Project) isSecret(path string) bool {
+	return p.Policy.IsCredential(path) || p.ForAgent && p.Policy.IsUserProtected(p.Root(), path)
+}
+
 // Diff shows one change.
 func (k *Keeper) Diff(project Project, id string) (diff protocol.Diff, err error) {
 	err = k.with(project, func(store *undo.Store) (err error) {
-		diff.Text, err = store.Diff(id, project.Policy.IsCredential)
+		diff.Text, err = store.Diff(id, project.isSecret)
 		return err
 	})
 	diff.Text = redact.Text(diff.Text)
@@ -84,11 +89,12 @@ func (k *Keeper) Diff(project Project, id string) (diff protocol.Diff, err error
 func (k *Keeper) Preview(project Project, id, mode string) (protocol.UndoPreview, error) {
 	var preview undo.Preview
 	err := k.with(project, func(store *undo.Store) (err error) {
-		preview, err = store.Preview(id, undo.Mode(mode))
+		preview, err = store.Preview(id, undo.Mode(mode), project.isSecret)
 		return err
 	})
 	return protocol.UndoPreview{
 		Files: describeFiles(preview.Files), Git: preview.Git, CannotUndo: preview.CannotUndo, Conflicts: preview.Conflicts,
+		Diff: redact.Text(preview.Diff),
 	}, err
 }
 

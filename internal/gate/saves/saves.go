@@ -32,6 +32,7 @@ type Project struct {
 	Folder   string
 	Settings *config.Snapshot
 	Policy   *policy.Policy
+	ForAgent bool // a program of an agent's is asking, so the paths that the user protects are not shown
 }
 
 // Root is the project's own folder. It is empty in the home folder and above, which are never saved.
