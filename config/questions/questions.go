@@ -50,6 +50,9 @@ func Approval() []Question {
 	return slices.DeleteFunc(slices.Clone(permit()), func(q Question) bool { return !isAboutApproval(q) })
 }
 
+// NamesReason reports whether a question only chooses the reason for a refusal, and decides none.
+func NamesReason(id string) bool { return strings.HasPrefix(id, "because_") }
+
 func isAboutApproval(q Question) bool { return q.ID == Approved || q.ID == ApprovedThis }
 
 // Label is a question's short name. A guard rule goes by its id, which is what the user types to allow it.

@@ -81,7 +81,7 @@ func Story(out io.Writer, s *store.Story) error {
 	}
 	p.block("command", s.Command)
 	p.segments(s.Segments)
-	p.conditions(s.Conditions)
+	p.conditions(&s.Record)
 	if s.Ask != nil {
 		p.block("state sent", s.Ask.State)
 	}
@@ -108,12 +108,35 @@ func (p *page) segments(segments []verdict.Segment) {
 	}
 }
 
-func (p *page) conditions(conditions []verdict.Condition) {
-	if len(conditions) > 0 {
+func (p *page) conditions(r *store.Record) {
+	if len(r.Conditions) > 0 {
 		p.section("reading", "p", "threshold", "")
 	}
-	for _, c := range conditions {
-		p.row(questions.Label(c.ID), fmt.Sprintf("%.2f", c.P), fmt.Sprintf("%.2f", c.Threshold),
-			text.When(c.P >= c.Threshold, "reached"))
+	deciding := decidingReadings(r)
+	for _, c := range r.Conditions {
+		p.row(questions.Label(c.ID), fmt.Sprintf("%.2f", c.P), fmt.Sprintf("%.2f", c.Threshold), text.Dotted(
+			text.When(c.P >= c.Threshold, "reached"), text.When(slices.Contains(deciding, c.ID), "decides"),
+			text.When(questions.NamesReason(c.ID), "only names the reason")))
 	}
+}
+
+// decidingReadings lists the questions on which a verdict turned. A call that passed for want of any hazard has none.
+func decidingReadings(r *store.Record) []string {
+	readings, thresholds := map[string]float64{}, map[string]float64{}
+	for _, c := range r.Conditions {
+		readings[c.ID], thresholds[c.ID] = c.P, c.Threshold
+	}
+	row := r.Rule
+	_, isPermit := readings[questions.Risk]
+	_, namesRow := readings[row] // older records do not
+	if isPermit && !namesRow {
+		row = questions.Refusal(readings, thresholds[questions.Risk], thresholds[questions.Auth])
+	}
+	switch row {
+	case questions.Approved:
+		return []string{questions.Approved, questions.ApprovedThis}
+	case questions.Risk:
+		return []string{questions.Highest(readings, row), questions.Auth}
+	}
+	return append([]string{questions.Highest(readings, row)}, r.Flagged...)
 }

@@ -302,6 +302,23 @@ func TestASilentEngineIsNotSaidToHaveEnded(t *testing.T) {
 	lab.Says(t, s.notice.text, "has ended")
 }
 
+func TestGoldenUndoPreview(t *testing.T) {
+	for _, width := range []int{40, 80, 140} {
+		t.Run(fmt.Sprint(width), func(t *testing.T) {
+			s := newScreen(sampleRecords())
+			s.at(width, 24)
+			s.press("6")
+			p := newUndoPage(s.dashboard, protocol.UndoRequest{ID: "c1"}, "git checkout . && git push")
+			s.show(p.page)
+			p.take(protocol.UndoPreview{
+				Files: []protocol.ChangedFile{{Path: "src/cart.ts", Change: protocol.FileChanged, Added: 1, Removed: 1}},
+				Git:   []string{"changed what is staged"}, CannotUndo: []string{"`git push`, which publishes"}, Diff: sampleDiff,
+			})
+			golden.RequireEqual(t, s.at(width, 24))
+		})
+	}
+}
+
 const sampleDiff = "--- a/src/cart.ts\n+++ b/src/cart.ts\n@@ -1,2 +1,2 @@\n-const rate = 0.2; // mine\n+const rate = " +
 	"0;\n export {};\n"
 

@@ -299,9 +299,9 @@ func TestLostWorkIsShownAndUndone(t *testing.T) {
 	p, agent := openPane(t, l), l.Session("one")
 	l.Act(agent, "echo gone > notes.md")
 	p.shows("LOST WORK · u undo", "6 gets it back").press("/").enter("is:lost").shows("echo gone")
-	p.press("6").shows("-my only copy", "+gone").press("u").shows("M notes.md", "enter undo")
+	p.press("6").shows("-my only copy", "+gone").press("u").shows("M notes.md", "+my only copy", "enter undo")
 	lab.Same(t, lab.Read(notes), "gone\n")
-	p.press("enter").shows("undone").press("1").shows("work restored")
+	p.press("enter").shows("undone", "undo echo gone").press("1").shows("work restored")
 	lab.Same(t, lab.Read(notes), "my only copy\n")
 	p.press("w").shows("Make the parser faster.", "undone: notes.md").press("enter").shows("Facts")
 }

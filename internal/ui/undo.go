@@ -35,11 +35,20 @@ type undoPage struct {
 	problem string
 }
 
-func offerUndo(host changesHost, request protocol.UndoRequest, title string) tea.Cmd {
+func newUndoPage(host changesHost, request protocol.UndoRequest, title string) *undoPage {
 	p := &undoPage{changesHost: host, request: request, title: title}
 	p.page = &page{head: p.head, body: p.body, keys: p.keys}
+	return p
+}
+
+func offerUndo(host changesHost, request protocol.UndoRequest, title string) tea.Cmd {
+	p := newUndoPage(host, request, title)
 	host.show(p.page)
 	return p.fetch()
+}
+
+func (p *undoPage) take(preview protocol.UndoPreview) {
+	p.preview, p.diff = &preview, card.Diff(preview.Diff)
 }
 
 func (p *undoPage) fetch() tea.Cmd {
@@ -54,7 +63,7 @@ func (p *undoPage) fetch() tea.Cmd {
 			case err != nil:
 				p.problem = err.Error()
 			default:
-				p.preview, p.diff = &preview, card.Diff(preview.Diff)
+				p.take(preview)
 			}
 			return nil
 		})

@@ -56,7 +56,7 @@ func readings(r *store.Record, width int) (lines []string) {
 	conditions, labels := ranked(r.Conditions), 0
 	for _, c := range r.Conditions {
 		labels = max(labels, draw.Width(label(c.ID)))
-		if namesReason(c.ID) {
+		if questions.NamesReason(c.ID) {
 			conditions = append(conditions, c)
 		}
 	}
@@ -68,7 +68,7 @@ func readings(r *store.Record, width int) (lines []string) {
 			ink, sign = draw.Strong, " ≥ "
 		}
 		name := ink.On(draw.Pad(label(c.ID), labels))
-		if namesReason(c.ID) { // it decides nothing
+		if questions.NamesReason(c.ID) { // it decides nothing
 			name = draw.Faint.On(draw.Pad(label(c.ID), labels))
 		}
 		lines = append(lines,

@@ -86,13 +86,10 @@ func ranked(conditions []verdict.Condition) []verdict.Condition {
 			return c.P
 		}
 	}
-	deciding := slices.DeleteFunc(slices.Clone(conditions), func(c verdict.Condition) bool { return namesReason(c.ID) })
+	deciding := slices.DeleteFunc(slices.Clone(conditions), func(c verdict.Condition) bool { return questions.NamesReason(c.ID) })
 	slices.SortStableFunc(deciding, func(a, b verdict.Condition) int { return cmp.Compare(rank(b), rank(a)) })
 	return deciding
 }
-
-// namesReason reports whether a question only chooses the reason for a refusal, and decides none.
-func namesReason(id string) bool { return strings.HasPrefix(id, "because_") }
 
 func gauge(c verdict.Condition, width int) string {
 	ink := draw.Accent
