@@ -135,6 +135,7 @@ func (e *Engine) Undo(scope Scope, request protocol.UndoRequest) (protocol.Undon
 		}
 		record := store.Record{
 			Action: protocol.Undo, ID: request.ID, Scope: request.Mode, Cwd: project.Root(), Summary: undone.Message,
+			CallsUndone: undone.Calls,
 		}
 		e.logLeverLocked(record, nil, scope.actor())
 	})

@@ -103,6 +103,8 @@ type Record struct {
 	By         string `json:"by,omitempty"`    // "user", "agent", "timeout" or "exit"
 	Via        string `json:"via,omitempty"`   // the channel through which the user pulled it
 	Scope      string `json:"scope,omitempty"` // of an answer or a rule; of an undo, its mode
+	// CallsUndone says, of each call that an undo took back or brought back, whether that is now undone.
+	CallsUndone map[string]bool `json:"callsUndone,omitempty"`
 }
 
 // Judged reports whether the model's readings had a part in a decision.
@@ -113,6 +115,7 @@ func (r *Record) Judged() bool {
 // Size is roughly how many bytes of text a record holds.
 func (r *Record) Size() int {
 	size := len(r.Command) + len(r.Summary) + len(r.Reason) + len(r.Path) + len(r.Advice) + len(r.State) + len(r.Error)
+	size += 32 * len(r.CallsUndone)
 	for _, segment := range r.Segments {
 		size += len(segment.Text) + 64
 	}

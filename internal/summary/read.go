@@ -49,7 +49,7 @@ type builder struct {
 	query    Query
 	sessions map[string]*tally
 	listed   map[string]bool // ids of decisions that already have an item
-	undone   map[string]bool // ids of changes that the user took back
+	undone   map[string]bool // by a call's id, whether its change stands undone
 }
 
 // A tally is a Session that is being added up.
@@ -123,8 +123,10 @@ func (b *builder) addStatus(status *protocol.Status) {
 }
 
 func (b *builder) addRecord(r *store.Record) {
-	if r.Kind == store.Lever && r.Action == protocol.Undo {
-		b.undone[r.ID] = true
+	for id, undone := range r.CallsUndone {
+		if _, settledLater := b.undone[id]; !settledLater {
+			b.undone[id] = undone
+		}
 	}
 	if r.Kind != store.Decision && r.Kind != store.Result && r.Kind != store.Turn {
 		return

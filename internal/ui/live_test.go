@@ -306,6 +306,21 @@ func TestLostWorkIsShownAndUndone(t *testing.T) {
 	p.press("w").shows("Make the parser faster.", "undone: notes.md").press("enter").shows("Facts")
 }
 
+func TestEveryRowFollowsAnUndoOfSeveralCallsAndItsReversal(t *testing.T) {
+	l := lab.New(t)
+	l.Shell("echo mine > a; echo mine > b")
+	p, agent := openPane(t, l), l.Session("one")
+	request := protocol.UndoRequest{ID: l.Act(agent, "echo gone > a").ID, Mode: protocol.UndoSince}
+	l.Act(agent, "echo gone > b")
+	p.shows("LOST WORK · u undo")
+	for _, label := range []string{"work restored", "LOST WORK · u undo", "work restored"} {
+		var undone protocol.Undone
+		lab.Must(t, agent.Call(t.Context(), protocol.Undo, request, &undone))
+		lab.WaitFor(t, "both rows to say "+label, func() bool { return strings.Count(p.text(), label) == 2 })
+		request = protocol.UndoRequest{ID: undone.ID}
+	}
+}
+
 func TestTheNextHoldOpensAfterAnAnswerAndAnAnswerCanLast(t *testing.T) {
 	l := lab.New(t)
 	l.Configure(`"gate": {"holdSeconds": 60}`)

@@ -35,6 +35,8 @@ type Change struct {
 	Git      []string  `json:"git,omitempty"`      // what it did to git's own state, in words
 	GitFiles []string  `json:"gitFiles,omitempty"` // the keys of git's config and hooks, where it changed those
 	Commits  int       `json:"commits,omitempty"`
+	// CallsUndone is set as Undo returns. Of each call that it took back or brought back, it says whether that is undone.
+	CallsUndone map[string]bool `json:"-"`
 }
 
 // A File is one file of a Change.

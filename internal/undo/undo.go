@@ -25,6 +25,7 @@ func (s *Store) Undo(id string, mode Mode) (change Change, err error) {
 				"replaces it", strings.Join(conflicts[:min(len(conflicts), maxNamed)], ", "))
 		}
 		r := &record{Change: Change{ID: newID(), By: ByUndo, Call: Call{CannotUndo: p.warnings()}}}
+		r.CallsUndone = map[string]bool{}
 		r.Summary = summaryOfUndo(p.taken[0], mode)
 		for _, taken := range p.taken {
 			r.Undoes = append(r.Undoes, taken.ID)
@@ -126,21 +127,38 @@ func (s *Store) endRestore() error {
 	return s.syncLocked()
 }
 
-// markUndone notes which changes an undo took back. Undoing an undo brings back those that it had taken.
+// markUndone notes which changes an undo took back. Undoing an undo brings back those that it had taken, and one of
+// those that is itself an undo takes its own back again.
 func (s *Store) markUndone(undo *record, taken []*record) error {
 	revived, err := s.records("json_extract(about, '$.undoneBy') = ?", taken[0].ID)
 	if err != nil {
 		return err
 	}
+	undoneBy := map[string]string{} // by id; "" for a change that is in force again
 	for _, r := range revived {
-		r.UndoneBy = ""
+		undoneBy[r.ID] = ""
+	}
+	for _, r := range revived {
+		for _, id := range r.Undoes {
+			undoneBy[id] = r.ID
+		}
 	}
 	for _, r := range taken {
-		r.UndoneBy = undo.ID
+		undoneBy[r.ID] = undo.ID
 	}
-	for _, r := range append(revived, taken...) {
-		if err := s.update(r); err != nil {
+	for _, id := range slices.Sorted(maps.Keys(undoneBy)) {
+		found, err := s.records("id = ?", id) // none, if it has been dropped
+		if err != nil {
 			return err
+		}
+		for _, r := range found {
+			r.UndoneBy = undoneBy[id]
+			if err := s.update(r); err != nil {
+				return err
+			}
+			if r.By == ByCall {
+				undo.CallsUndone[id] = r.UndoneBy != ""
+			}
 		}
 	}
 	return nil

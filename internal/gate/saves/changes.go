@@ -102,6 +102,8 @@ func (k *Keeper) Preview(project Project, id, mode string) (protocol.UndoPreview
 type Undone struct {
 	protocol.Undone
 	Notice string // tells an agent in the project which files went back
+	// Calls says, of each call that it took back or brought back, whether that is now undone.
+	Calls map[string]bool
 }
 
 // Undo takes a change back.
@@ -129,6 +131,7 @@ func (k *Keeper) Undo(project Project, id, mode string) (Undone, error) {
 		message += " Not taken back: " + text.Few(change.CannotUndo, 3) + "."
 	}
 	return Undone{
+		Calls:  change.CallsUndone,
 		Undone: protocol.Undone{ID: change.ID, Message: text.Line(message)},
 		Notice: text.Line("jev-permit: the user has undone earlier changes. This put back: " + text.Few(restored, filesTold) +
 			". Read those files again before you change them, and do not redo that work unless the user asks."),

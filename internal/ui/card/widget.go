@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"jevpermit/config/questions"
+	"jevpermit/internal/protocol"
 	"jevpermit/internal/store"
 	"jevpermit/internal/ui/draw"
 	"jevpermit/internal/verdict"
@@ -38,6 +39,9 @@ func headline(r *store.Record, look Look, width int) string {
 }
 
 func leverScope(r *store.Record) string {
+	if r.Action == protocol.Undo || r.Action == protocol.Forget {
+		return "in " + Project(r.Cwd)
+	}
 	if r.Session == "" {
 		return "on all sessions"
 	}

@@ -100,9 +100,10 @@ const page = 500
 func Older(ctx context.Context, path string, filter Filter, until time.Time, known int) (rows Rows, more bool, err error) {
 	sequels := map[string][]*store.Record{} // newest first, by the id of a decision that is yet to be read
 	err = store.Backward(ctx, path, func(r store.Record) bool {
-		if isSequel(&r) {
-			sequels[r.ID] = append(sequels[r.ID], &r)
-		} else if r.Kind == store.Decision {
+		for _, id := range decisionsChangedBy(&r) {
+			sequels[id] = append(sequels[id], &r)
+		}
+		if r.Kind == store.Decision {
 			for _, sequel := range slices.Backward(sequels[r.ID]) {
 				join(&r, sequel)
 			}

@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"maps"
 	"slices"
 
 	"jevpermit/internal/protocol"
@@ -70,8 +71,8 @@ type Journal struct {
 func (j *Journal) Add(records []store.Record) []*store.Record {
 	var added []*store.Record
 	for _, r := range records {
-		if isSequel(&r) {
-			if decision := j.Find(r.ID); decision != nil {
+		for _, id := range decisionsChangedBy(&r) {
+			if decision := j.Find(id); id != "" && decision != nil {
 				join(decision, &r)
 				if len(r.Lost) > 0 {
 					j.LastLoss = decision
@@ -129,10 +130,12 @@ func (j *Journal) noteLabel(turn *store.Record) {
 	}
 }
 
-// isSequel reports whether a record says what became of an earlier decision.
-func isSequel(r *store.Record) bool {
-	changesRow := slices.Contains([]string{protocol.Grant, protocol.Revoke, protocol.Undo}, r.Action)
-	return r.ID != "" && (r.Kind == store.Result || r.Kind == store.Lever && changesRow)
+// decisionsChangedBy lists the ids of the earlier decisions of which a record says what became.
+func decisionsChangedBy(r *store.Record) []string {
+	if r.Kind == store.Result || r.Kind == store.Lever && (r.Action == protocol.Grant || r.Action == protocol.Revoke) {
+		return []string{r.ID}
+	}
+	return slices.Collect(maps.Keys(r.CallsUndone))
 }
 
 func join(decision, sequel *store.Record) {
@@ -140,7 +143,7 @@ func join(decision, sequel *store.Record) {
 	case sequel.Kind == store.Result:
 		decision.Ended = sequel
 	case sequel.Action == protocol.Undo:
-		decision.Undone = true
+		decision.Undone = sequel.CallsUndone[decision.ID]
 	default:
 		decision.Granted = sequel.Action == protocol.Grant
 	}
