@@ -150,6 +150,30 @@ func FuzzAssess(f *testing.F) {
 	})
 }
 
+// FuzzContained tries commands, and their first lines, in contained mode.
+func FuzzContained(f *testing.F) {
+	for _, c := range labelledCases(f) {
+		f.Add(c.Command)
+	}
+	f.Add("# needs: example.com:8080, ~/data, ./out\n./task")
+	f.Add("# outside: why\nls")
+	r := newRig(map[string]string{"/srv/app/a": "", "/srv/app/src/b": "->../a"}, nil)
+	f.Fuzz(func(t *testing.T, command string) {
+		r.contained = false
+		plain := r.call("bash", map[string]string{"command": command})
+		r.contained = true
+		a := r.call("bash", map[string]string{"command": command})
+		switch passes := a.Outcome == policy.Allow; {
+		case passes && !a.Inside && plain.Outcome != policy.Allow:
+			t.Errorf("%q passes outside only because contained mode is on", command)
+		case passes && len(a.Asked.Hosts)+len(a.Asked.Paths) > 0:
+			t.Errorf("%q widens the sandbox unjudged", command)
+		case passes && plain.Layer == "harddeny":
+			t.Errorf("%q is no longer a hard deny", command)
+		}
+	})
+}
+
 // BenchmarkDecision holds a whole decision against parsing alone, on the labelled commands and an in-memory disk.
 func BenchmarkDecision(b *testing.B) {
 	var commands []string
