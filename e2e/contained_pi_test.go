@@ -75,3 +75,27 @@ func TestPiBehavesAsUsualInContainedMode(t *testing.T) {
 	pi.say("bash«sh -c 'echo x > $0' notes»").shows("brings it back").say("/jev-permit summary").shows("lost work")
 	pi.say("/jev-permit undo").shows("notes")
 }
+
+func TestClosingTheDashboardEndsNothingInTheSandbox(t *testing.T) {
+	for name, turnOn := range map[string]func(rig) pane{
+		"by the config": func(r rig) pane { return r.openDashboard() },
+		"by its key": func(r rig) pane {
+			r.Configure("")
+			return r.openDashboard().press("2", "c").shows("Turn contained mode on?").press("Enter").shows("mode is on")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := containedRig(t)
+			dashboard := turnOn(r)
+			pi := r.openPi().say("bash«sh beat.sh > /dev/null 2>&1 &»").shows("finished-1")
+			dashboard.shows("1 session").press("q").waitFor("its end", func(screen string) bool { return screen == "" })
+			lab.WaitFor(t, "the job to go on", r.isBeating)
+
+			pi.tmux("kill-server")
+			lab.WaitFor(t, "the engine to end by itself", func() bool {
+				_, running := r.Run("", "status")
+				return !running
+			})
+		})
+	}
+}

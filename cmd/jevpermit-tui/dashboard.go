@@ -11,7 +11,6 @@ import (
 	"jevpermit/config"
 	"jevpermit/internal/demo"
 	"jevpermit/internal/gate/contain"
-	"jevpermit/internal/gate/server"
 	"jevpermit/internal/protocol"
 	"jevpermit/internal/sandbox"
 	"jevpermit/internal/text"
@@ -24,33 +23,18 @@ var errNoTerminal = errors.New(
 	"the dashboard needs a terminal; `jevpermit-tui status` and `stats` print text, and `serve` runs the engine alone",
 )
 
-// runDashboard embeds an engine whenever no other holds the socket.
 func runDashboard(cmd *cobra.Command, paths config.Paths) error {
 	if !term.IsTerminal(int(os.Stdout.Fd())) {
 		return errNoTerminal
 	}
 	ctx, stop := untilSignal(cmd)
 	defer stop()
-	var engine *server.Server
-	defer func() {
-		if engine != nil {
-			engine.Close()
-		}
-	}()
+	host := &engineHost{lifetime: ctx, paths: paths}
+	defer host.stopEmbedded()
 	options := ui.Options{
 		Paths: paths, Cwd: workingDir(),
 		Login:  func() (ui.Login, error) { return newLogin(paths, "") },
-		Survey: surveyOf(paths), Contain: func() (string, error) { return turnContainedOn(paths) },
-		// The engine outlives the screen, which closes for the demo.
-		StartEngine: func(context.Context) error {
-			started, err := server.Start(ctx, server.Options{Paths: paths, Version: version, Getenv: os.Getenv})
-			if errors.Is(err, server.ErrRunning) && engine == nil {
-				return nil
-			} else if err == nil {
-				engine = started
-			}
-			return err
-		},
+		Survey: surveyOf(paths), Contain: host.turnContainedOn, StartEngine: host.start,
 	}
 	for {
 		if err := ui.Run(ctx, options); !errors.Is(err, ui.ErrWantsDemo) {

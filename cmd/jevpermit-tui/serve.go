@@ -12,8 +12,11 @@ import (
 	"jevpermit/internal/protocol"
 )
 
+// forDashboardFlag is how a dashboard starts an engine that can outlive it.
+const forDashboardFlag = "for-dashboard"
+
 func newServeCommand(paths config.Paths) *cobra.Command {
-	var untilIdle, printSocket bool
+	var untilIdle, forDashboard, printSocket bool
 	command := &cobra.Command{
 		Use:     "serve",
 		Short:   "Run the engine without a screen",
@@ -26,28 +29,29 @@ func newServeCommand(paths config.Paths) *cobra.Command {
 			}
 			ctx, stop := untilSignal(cmd)
 			defer stop()
-			options := server.Options{Paths: paths, Version: version, Getenv: os.Getenv, UntilIdle: untilIdle}
+			options := server.Options{Paths: paths, Version: version, Getenv: os.Getenv}
+			options.UntilIdle, options.StaysForDashboards = untilIdle || forDashboard, forDashboard
 			if untilIdle {
 				// This environment is one session's, and that session's keys are for itself alone.
 				options.Getenv = func(string) string { return "" }
 			}
 			engine, err := server.Start(ctx, options)
-			if errors.Is(err, server.ErrRunning) && untilIdle {
+			if errors.Is(err, server.ErrRunning) && options.UntilIdle {
 				return nil
 			}
 			if err != nil {
 				return err
 			}
-			if !untilIdle {
+			if !options.UntilIdle {
 				fmt.Fprintln(cmd.ErrOrStderr(), "Listening on", paths.Socket)
 			}
 			engine.Wait()
 			return nil
 		},
 	}
-	command.Flags().
-		BoolVar(&untilIdle, "until-idle", false, "end once no session is connected, and use only the keys that are stored "+
-			"or that sessions bring")
+	command.Flags().BoolVar(&untilIdle, "until-idle", false,
+		"end once no session is connected, and use only the keys that are stored or that sessions bring")
+	command.Flags().BoolVar(&forDashboard, forDashboardFlag, false, "end once neither a session nor a dashboard is connected")
 	command.Flags().BoolVar(&printSocket, "print-socket", false, "print the socket's path and exit")
 	return command
 }

@@ -140,6 +140,12 @@ func (e *Engine) Attend() (leave func()) {
 	return func() { e.update(func() { e.watchers-- }) }
 }
 
+// Attended reports whether a user is watching.
+func (e *Engine) Attended() (attended bool) {
+	e.locked(func() { attended = e.watchers > 0 })
+	return attended
+}
+
 // ErrNotTheUser refuses a lever to a process that the agent started.
 var ErrNotTheUser = errors.New("only the user can do this, and the request came from a program that an agent " +
 	"started; use the dashboard, /jev-permit in pi, or a terminal of your own")

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -289,6 +290,14 @@ func TestAPromptThatAppearsByItselfIgnoresKeysForAMoment(t *testing.T) {
 	lab.Says(t, s.press("esc enter"), "Held for 60s")
 	s.now = func() time.Time { return noon.Add(deafTime) }
 	lab.Omits(t, s.press("esc"), "Allow it?")
+}
+
+func TestQuittingAsksFirstOnlyIfItWouldEndASandbox(t *testing.T) {
+	s := newScreen(sampleRecords())
+	s.report.Sessions[0].Contain = protocol.ContainOn
+	lab.Omits(t, s.press("q"), "Quit?")
+	s.report.PID = os.Getpid()
+	lab.Says(t, s.press("q"), "Quit?", "enter quit")
 }
 
 func TestASilentEngineIsNotSaidToHaveEnded(t *testing.T) {

@@ -1,12 +1,14 @@
 package ui
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
+	"jevpermit/internal/protocol"
 	"jevpermit/internal/ui/draw"
 )
 
@@ -68,7 +70,7 @@ func (d *dashboard) bindings() []binding {
 		"open a view",
 		func(key string) tea.Cmd { return open(int(key[0] - '1')) },
 	}
-	quit := bind("q", "", "quit; pi goes on, and starts an engine of its own", func() tea.Cmd { return tea.Quit })
+	quit := bind("q", "", "quit; pi goes on", d.quit)
 	if d.page != nil {
 		back := bind("esc", "back", "", func() tea.Cmd { return d.show(nil) })
 		return slices.Concat(d.page.keys(), []binding{back}, d.page.scroll.keys(), []binding{openView, quit})
@@ -80,6 +82,22 @@ func (d *dashboard) bindings() []binding {
 		bind("shift+tab", "", "", func() tea.Cmd { return open(d.current - 1) }),
 		bind("?", "help", "show these keys", d.help),
 		quit,
+	})
+}
+
+// quit asks first if a session was contained after this process had become the engine, since its sandbox would end too.
+func (d *dashboard) quit() tea.Cmd {
+	isContained := func(s protocol.Session) bool { return s.Contain == protocol.ContainOn }
+	if d.Demo || d.report.PID != os.Getpid() || !slices.ContainsFunc(d.report.Sessions, isContained) {
+		return tea.Quit
+	}
+	const warning = "A session's sandbox runs under this dashboard. Quitting ends the commands and servers in it, " +
+		"and pi goes on with a new one."
+	return d.show(&page{
+		body: func(width int) []string {
+			return append([]string{draw.Strong.On("Quit?"), ""}, draw.Plain.Wrap(warning, width)...)
+		},
+		keys: func() []binding { return []binding{bind("enter", "quit", "", func() tea.Cmd { return tea.Quit })} },
 	})
 }
 

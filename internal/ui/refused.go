@@ -125,7 +125,10 @@ func (d *dashboard) takeReport(report feed.Report) tea.Cmd {
 	d.report = report
 	if report.Err == nil {
 		if d.enginePID != 0 && d.enginePID != report.PID {
-			d.cannot("The engine has ended, and with it any pause, shadow window or grant. Open refusals are kept.")
+			if !d.engineMoves {
+				d.cannot("The engine has ended, and with it any pause, shadow window or grant. Open refusals are kept.")
+			}
+			d.engineMoves = false
 		}
 		d.enginePID = report.PID
 	}

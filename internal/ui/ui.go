@@ -38,7 +38,7 @@ type Options struct {
 	Login func() (Login, error)
 	// Survey reads the log for what rules and packs would change.
 	Survey func(context.Context) offer.Survey
-	// Contain turns contained mode on, once the sandbox has passed its own test.
+	// Contain turns contained mode on, once the sandbox has passed its own test. It may end the engine.
 	Contain func() (string, error)
 }
 
@@ -85,6 +85,8 @@ type dashboard struct {
 	engine    *feed.Engine
 	tail      *store.Tail
 	enginePID int // of the last engine that answered; one that is silent may still run
+	// engineMoves says that the user has just turned contained mode on, so that a new engine is no news.
+	engineMoves bool
 
 	views   []view
 	current int

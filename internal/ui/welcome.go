@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"os"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -57,6 +58,7 @@ func (d *dashboard) offerContainment() tea.Cmd {
 	turnOn := func() tea.Cmd {
 		d.show(nil)
 		d.say(draw.Faint, "Trying the sandbox…")
+		d.engineMoves = d.report.PID == os.Getpid()
 		return d.attempt(func() (string, error) {
 			defer d.engine.Refresh()
 			return d.Contain()

@@ -28,6 +28,8 @@ type Options struct {
 	Getenv func(string) string
 	// UntilIdle ends the server once no session is connected.
 	UntilIdle bool
+	// StaysForDashboards has it count a dashboard as it does a session.
+	StaysForDashboards bool
 }
 
 // A Server is the one running engine of an agent folder.
@@ -58,7 +60,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	})
 	running.Go(func() { s.agents.watchHosts(ctx) })
 	if options.UntilIdle {
-		running.Go(func() { s.stopWhenIdle(ctx) })
+		running.Go(func() { s.stopWhenIdle(ctx, options.StaysForDashboards) })
 	}
 	go func() {
 		defer close(s.done)
@@ -95,7 +97,8 @@ func (s *Server) accept(ctx context.Context, listener net.Listener, running *syn
 	}
 }
 
-func (s *Server) stopWhenIdle(ctx context.Context) {
+func (s *Server) stopWhenIdle(ctx context.Context, staysForDashboards bool) {
+	inUse := func() bool { return s.engine.Connected() || staysForDashboards && s.engine.Attended() }
 	changes, cancel := s.engine.Signal(event.StateChanged)
 	defer cancel()
 	timer := time.NewTimer(startGrace)
@@ -106,12 +109,12 @@ func (s *Server) stopWhenIdle(ctx context.Context) {
 			return
 		case <-changes:
 			was := connected
-			connected = s.engine.Connected()
+			connected = inUse()
 			if was && !connected {
 				timer.Reset(idleGrace)
 			}
 		case <-timer.C:
-			if !s.engine.Connected() {
+			if !inUse() {
 				s.stop()
 			}
 			connected = true
