@@ -105,6 +105,16 @@ shapes:
     before: ' ["'']?pass:'
     hides: ["openssl rsa -passin pass:«hunter» -in a.pem"]
     keeps: ["openssl rsa -passin env:P -in a.pem"]
+  - name: OpenSSL key flags
+    starts: [openssl]
+    before: '\bopensslARGS(?:-k|-K|-hmac) +'
+    hides: ["openssl enc -aes-256-cbc -k «hunter» -in a", "openssl dgst -sha256 -hmac «hunter» a"]
+    keeps: [openssl enc -kfile a, openssl req -key a.pem]
+  - name: a token as the operand of a login
+    starts: [cargo login, snyk auth]
+    value: '\b(?:cargo login|snyk auth) +["'']?([^\s"''$<|;&-][^\s"'';|&]*)'
+    hides: ["cargo login «hunter»", "snyk auth '«hunter»'"]
+    keeps: [cargo login --help, "cargo login $TOKEN", cargo login < token.txt]
   - name: user and password in one argument
     starts: ["curl ", "http ", "https ", "xh "]
     value: '\s(?:-[a-zA-Z]*[uUa] *|--(?:user|proxy-user|auth)[ =])(?:''[^'':\n]*:([^''\n]+)''|"[^":\n]*:([^"\n]+)"|[^\s:''"]*:([^\s''";|&<>()]+))'
