@@ -10,8 +10,16 @@ import (
 	"jevpermit/internal/sandbox/wire"
 )
 
-// surveyEvery is how often a sandbox that has processes is asked for their servers. An empty one is not asked.
-const surveyEvery = 200 * time.Millisecond
+// A sandbox that has processes is asked for their servers: often after a call has started, and then ever less, so that a
+// server that runs for an hour costs next to nothing. An empty one is not asked.
+const (
+	shortestSurveyGap = 200 * time.Millisecond
+	longestSurveyGap  = 3 * time.Second
+)
+
+func surveyGap(sinceLastCall time.Duration) time.Duration {
+	return min(max(sinceLastCall/10, shortestSurveyGap), longestSurveyGap)
+}
 
 func (s *Sandbox) track(id int, call *Call) {
 	s.mu.Lock()
@@ -61,6 +69,8 @@ func (s *Sandbox) Exposed() []string {
 // watch follows the sandbox's processes until it ends.
 func (s *Sandbox) watch() {
 	var next <-chan time.Time
+	var lastCall, due time.Time
+	schedule := func(gap time.Duration) { next, due = time.After(gap), time.Now().Add(gap) }
 	for {
 		select {
 		case <-s.system.Ended():
@@ -70,13 +80,14 @@ func (s *Sandbox) watch() {
 			}
 			return
 		case <-s.wake:
-			if next == nil {
-				next = time.After(surveyEvery)
+			lastCall = time.Now()
+			if next == nil || time.Until(due) > shortestSurveyGap {
+				schedule(shortestSurveyGap)
 			}
 		case <-next:
 			next = nil
 			if s.survey() {
-				next = time.After(surveyEvery)
+				schedule(surveyGap(time.Since(lastCall)))
 			}
 		}
 	}
