@@ -28,10 +28,10 @@ func (sc *scan) update(at spot, old *node, now entry) *node {
 		now.users = before.users
 	}
 	n.entry = now
-	sc.mu.Lock()
-	defer sc.mu.Unlock()
-	sc.nodes[at.key] = n
+	sc.noteOutdated(at.key, n)
 	if !at.isStartingPoint {
+		sc.mu.Lock()
+		defer sc.mu.Unlock()
 		sc.deltas = append(sc.deltas, delta{key: at.key, before: before, after: now})
 	}
 	return n
@@ -68,19 +68,34 @@ func (sc *scan) noteUnread(key string) {
 	sc.unread[key] = true
 }
 
+func (sc *scan) noteOutdated(key string, n *node) {
+	if sc.inNewRoot {
+		return
+	}
+	sc.mu.Lock()
+	defer sc.mu.Unlock()
+	sc.nodes[key] = n
+}
+
 // writeRows brings the table of files up to date.
 func (sc *scan) writeRows() (err error) {
-	for key, n := range sc.nodes {
-		if n == nil {
-			err = sc.store.db.write("DELETE FROM files WHERE key = ?", storedKey(key))
-		} else {
-			err = sc.store.db.write("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", storedKey(key), n.encode(), int64(n.stamp))
-		}
-		if err != nil {
-			return err
+	db := sc.store.db
+	write := func(key string, n *node) {
+		switch {
+		case err != nil:
+		case n == nil:
+			err = db.write("DELETE FROM files WHERE key = ?", storedKey(key))
+		default:
+			err = db.write("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", storedKey(key), n.encode(), int64(n.stamp))
 		}
 	}
-	return nil
+	for _, key := range sc.newRoots {
+		sc.store.roots[key].walk(key, write)
+	}
+	for key, n := range sc.nodes {
+		write(key, n)
+	}
+	return err
 }
 
 // collapse joins the deltas of each key, given oldest first, into one. It sorts them by key.

@@ -32,6 +32,9 @@ type scan struct {
 	trusted int64 // a file that last changed before this time has a stamp that can be trusted
 	workers errgroup.Group
 	large   sync.Mutex
+	// newRoots are scanned for the first time. All their rows are written, so they are not listed one by one in nodes.
+	newRoots  []string
+	inNewRoot bool
 
 	mu     sync.Mutex // guards the database and what follows
 	deltas []delta
@@ -81,8 +84,9 @@ func (sc *scan) root(key string) error {
 	n, known := s.roots[key]
 	if !known {
 		n = &node{entry: entry{kind: folder}, children: map[string]*node{}}
-		s.roots[key], sc.nodes[key] = n, n
+		s.roots[key], sc.newRoots = n, append(sc.newRoots, key)
 	}
+	sc.inNewRoot = !known
 	inGit := path.Base(key) == ".git" || key != "" && key == s.options.GitFolder
 	err := sc.folder(n, spot{key: key, inGit: inGit, isStartingPoint: !known}, true)
 	return errors.Join(err, sc.workers.Wait())
@@ -233,9 +237,7 @@ func (sc *scan) visitFile(at spot, old *node, info *unix.Stat_t) error {
 	n, settled := sc.update(at, old, now), sc.settled(info)
 	if n.stamp != settled {
 		n.stamp = settled
-		sc.mu.Lock()
-		defer sc.mu.Unlock()
-		sc.nodes[at.key] = n
+		sc.noteOutdated(at.key, n)
 	}
 	return nil
 }

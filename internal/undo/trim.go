@@ -1,15 +1,11 @@
 package undo
 
 import (
-	"database/sql"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
-	"syscall"
 	"time"
 
 	"jevpermit/internal/textfile"
@@ -17,12 +13,6 @@ import (
 
 // trimEvery is how often a store that is within its size looks for changes that are too old.
 const trimEvery = time.Hour
-
-// inUse selects every hash that a file or a delta names. An entry starts with its two hashes.
-const inUse = `
-	SELECT substr(entry, 1, 20) FROM files UNION SELECT substr(entry, 21, 20) FROM files
-	UNION SELECT substr(before, 1, 20) FROM deltas UNION SELECT substr(before, 21, 20) FROM deltas
-	UNION SELECT substr(after, 1, 20) FROM deltas UNION SELECT substr(after, 21, 20) FROM deltas`
 
 // Size is the room that the store in a folder takes. A git object that the project still has takes none.
 func Size(folder string) int64 {
@@ -116,51 +106,4 @@ func (s *Store) drop(condition string, argument int64) error {
 		s.db.write("DELETE FROM deltas WHERE change IN ("+chosen+")", argument),
 		s.db.write("DELETE FROM changes WHERE seq IN ("+chosen+")", argument),
 	)
-}
-
-// collectGarbage removes the contents and objects that nothing names, and gives their room back to the disk.
-func (s *Store) collectGarbage() error {
-	if err := s.db.write("DELETE FROM blobs WHERE hash NOT IN (" + inUse + ")"); err != nil {
-		return err
-	}
-	if err := s.db.commit(); err != nil {
-		return err
-	}
-	for _, pragma := range []string{"PRAGMA incremental_vacuum", "PRAGMA wal_checkpoint(TRUNCATE)"} {
-		if err := s.db.each(pragma, nil, func(*sql.Rows) error { return nil }); err != nil {
-			return err
-		}
-	}
-	used := map[string]bool{}
-	err := s.db.each(inUse, nil, func(row *sql.Rows) error {
-		var name []byte
-		err := row.Scan(&name)
-		used[hex.EncodeToString(name)] = true
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return s.collectObjects(used)
-}
-
-func (s *Store) collectObjects(used map[string]bool) error {
-	var onlyOurs int64
-	err := filepath.WalkDir(filepath.Join(s.folder, objectsName), func(path string, found fs.DirEntry, err error) error {
-		if err != nil || found.IsDir() {
-			return err
-		}
-		if !used[found.Name()] {
-			return os.Remove(path)
-		}
-		info, err := found.Info()
-		if err == nil && info.Sys().(*syscall.Stat_t).Nlink == 1 {
-			onlyOurs += info.Size()
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(s.folder, objectsSizeName), strconv.AppendInt(nil, onlyOurs, 10), 0o600)
 }
