@@ -86,7 +86,10 @@ func (j *judgment) count(d decision) (worthRecord bool) {
 	passedLocally := d.allowed && j.local.Outcome == policy.Allow
 	kind, key := event.ActivityChanged, callKey{}
 	if !passedLocally || j.hasOpenRefusals() {
-		kind, key = event.StateChanged, j.key()
+		kind = event.StateChanged
+		if d.allowed { // hashing a call that was blocked for its size would take long
+			key = j.key()
+		}
 	}
 	e.updateAs(kind, func() {
 		j.profile.noteDecisionLocked(j, d)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -19,6 +20,10 @@ const (
 	startGrace = 10 * time.Second
 	idleGrace  = 2 * time.Second
 )
+
+// garbagePercent is half of Go's default. Most of an engine's heap is the list of a large project's files, which lives on,
+// so the default would double it for nothing.
+const garbagePercent = 50
 
 // Options configure a Server.
 type Options struct {
@@ -47,6 +52,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	debug.SetGCPercent(garbagePercent)
 	ctx, stop := context.WithCancel(ctx)
 	model := jev.NewClient(options.Paths, options.Getenv, UserAgent(options.Version))
 	engine := gate.New(options.Paths, model)
