@@ -66,6 +66,17 @@ func BenchmarkLocalVerdictBesideASlowJudgment(b *testing.B) {
 	against(b, 20, localVerdict(b, l))
 }
 
+func BenchmarkLocalVerdictBesideAHangingNotice(b *testing.B) {
+	l := lab.New(b)
+	started := l.Root + "/started"
+	l.Configure(fmt.Sprintf(`"notify": {"desktop": false, "command": ["sh", "-c", "echo x > $0; exec sleep 9", %q]}`, started))
+	l.Serve()
+	other := l.Session("other")
+	other.Do(protocol.SessionIdle, protocol.Idle{})
+	lab.WaitFor(b, "the notice", func() bool { return lab.Read(started) != "" })
+	against(b, 20, localVerdict(b, l))
+}
+
 // BenchmarkJudgment is the gate's own cost of a call for the model, which answers at once.
 func BenchmarkJudgment(b *testing.B) {
 	l := lab.New(b)

@@ -61,21 +61,21 @@ func NewLineReader(input io.Reader, limit int) *LineReader {
 
 // Next returns a line without its newline, which the last may lack. With ErrTooLong it returns the start of the line.
 func (l *LineReader) Next() ([]byte, error) {
-	var line []byte
+	var line bytes.Buffer // it doubles, where append would copy a huge line dozens of times
 	for size := 0; ; {
 		part, err := l.reader.ReadSlice('\n')
 		size += len(part)
 		if size <= l.limit+1 {
-			line = append(line, part...)
+			line.Write(part)
 		}
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
 		case err != nil && (size == 0 || !errors.Is(err, io.EOF)):
 			return nil, err
 		case size > l.limit+1:
-			return line, ErrTooLong
+			return line.Bytes(), ErrTooLong
 		default:
-			return bytes.TrimSuffix(line, []byte("\n")), nil
+			return bytes.TrimSuffix(line.Bytes(), []byte("\n")), nil
 		}
 	}
 }
