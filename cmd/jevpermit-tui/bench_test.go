@@ -69,7 +69,8 @@ func BenchmarkLocalVerdictBesideASlowJudgment(b *testing.B) {
 func BenchmarkLocalVerdictBesideAHangingNotice(b *testing.B) {
 	l := lab.New(b)
 	started := l.Root + "/started"
-	l.Configure(fmt.Sprintf(`"notify": {"desktop": false, "command": ["sh", "-c", "echo x > $0; exec sleep 9", %q]}`, started))
+	program := fmt.Sprintf(`["sh", "-c", "echo x > $0; exec sleep 9", %q]`, started)
+	l.Configure(`"notify": {"desktop": false, "command": ` + program + `}`)
 	l.Serve()
 	other := l.Session("other")
 	other.Do(protocol.SessionIdle, protocol.Idle{})

@@ -75,8 +75,8 @@ func (s *Store) describeFile(d delta, countLines bool) (File, error) {
 		surplus[line]--
 	}
 	for _, count := range surplus {
-		described.Added = described.Added + max(0, count)
-		described.Removed = described.Removed + max(0, -count)
+		described.Added += max(0, count)
+		described.Removed += max(0, -count)
 	}
 	return described, nil
 }
@@ -107,7 +107,8 @@ func (s *Store) texts(d delta) (before, after string, isText bool, err error) {
 
 // describeGit puts into words what a change did to refs, the index and the stash.
 func (s *Store) describeGit(c *Change, deltas []delta) error {
-	repacked := slices.ContainsFunc(deltas, func(d delta) bool { return d.before.kind == absent && d.after.kind == gitObject })
+	addsObject := func(d delta) bool { return d.before.kind == absent && d.after.kind == gitObject }
+	repacked := slices.ContainsFunc(deltas, addsObject)
 	whole := "\x00" // the git folder that came or went, whose parts need no words
 	for _, d := range deltas {
 		gitFolder, name, _ := s.splitGit(d.key)

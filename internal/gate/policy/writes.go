@@ -79,7 +79,8 @@ func (s *segment) guard(at place, word shell.Word, verb string) {
 	case at.either(s.reading.policy.isCredential) || unmatched &&
 		s.reading.policy.picksCredential(path.Base(word.Text), false):
 		s.markSensitive(what+", a credential", spelling(word))
-	case at.either(s.reading.policy.places.protected.covers) && !s.reading.isInstalledTool(at) && !s.reading.isSandboxsOwn(at):
+	case at.either(s.reading.policy.places.protected.covers) &&
+		!s.reading.isInstalledTool(at) && !s.reading.isSandboxsOwn(at):
 		s.markSensitive(what+", a protected path", spelling(word))
 	case at.either(s.reading.isUsersHere):
 		s.markSensitive(what+", which the user protects", spelling(word))

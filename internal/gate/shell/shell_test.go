@@ -74,7 +74,7 @@ func TestWordsExpandAsInRealBash(t *testing.T) {
 		if c.Fault == "" {
 			words = append(words, word)
 			ours = append(ours, fields[3:len(fields)-1])
-			script = script + line
+			script += line
 		}
 	}
 	if len(words) < generated*3/4 {

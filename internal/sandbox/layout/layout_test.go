@@ -27,7 +27,8 @@ func TestARuleHoldsForThePlaceThatItsLinksLeadTo(t *testing.T) {
 		"/home/app/loop/a": layout.Hide,
 	})
 	for path, want := range map[string]layout.Access{
-		"/home/app/src": layout.Write, "/home/app/keys/deep/a": layout.Hide, "/home/app/keys2": layout.Write, "/home": layout.Read,
+		"/home/app/src": layout.Write, "/home/app/keys/deep/a": layout.Hide, "/home/app/keys2": layout.Write,
+		"/home": layout.Read,
 	} {
 		if got := settled.RuleFor(l.Root + path).Access; got != want {
 			t.Errorf("%s has access %d, want %d", path, got, want)

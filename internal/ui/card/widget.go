@@ -90,7 +90,8 @@ func ranked(conditions []verdict.Condition) []verdict.Condition {
 			return c.P
 		}
 	}
-	deciding := slices.DeleteFunc(slices.Clone(conditions), func(c verdict.Condition) bool { return questions.NamesReason(c.ID) })
+	decidesNothing := func(c verdict.Condition) bool { return questions.NamesReason(c.ID) }
+	deciding := slices.DeleteFunc(slices.Clone(conditions), decidesNothing)
 	slices.SortStableFunc(deciding, func(a, b verdict.Condition) int { return cmp.Compare(rank(b), rank(a)) })
 	return deciding
 }
