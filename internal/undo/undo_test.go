@@ -197,7 +197,8 @@ func TestDamageToGitsOwnFilesIsListedAndUndone(t *testing.T) {
 
 func TestAFolderIsSavedOnceTheReasonToLeaveItOutHasGone(t *testing.T) {
 	r := newRepository(t)
-	r.Shell("printf 'build\\ndata\\n' >> .gitignore; mkdir build data; echo old > build/old; cd data; seq 10001 | xargs touch")
+	r.Shell("printf 'build\\ndata\\n' >> .gitignore; mkdir build data; echo old > build/old")
+	r.Shell("cd data; seq 10001 | xargs touch")
 	lab.Must(t, r.store.Save())
 
 	unignored := r.act("echo data > .gitignore")
