@@ -7,14 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"jevpermit/config"
 	"jevpermit/internal/gate/server"
+	"jevpermit/internal/launch"
 	"jevpermit/internal/protocol"
 )
 
@@ -50,9 +49,7 @@ func (h *engineHost) start(ctx context.Context) error {
 
 func (h *engineHost) startApart(ctx context.Context) error {
 	var complaint bytes.Buffer
-	engine := exec.Command(h.paths.Binary, "serve", "--"+forDashboardFlag)
-	engine.Dir, engine.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
-	engine.Env = append(os.Environ(), "PI_CODING_AGENT_DIR="+h.paths.Agent, "JEVPERMIT_SOCKET="+h.paths.Socket)
+	engine := launch.Engine(h.paths, "--"+forDashboardFlag)
 	engine.Stderr = &complaint
 	if err := engine.Start(); err != nil {
 		return err

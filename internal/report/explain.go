@@ -122,10 +122,7 @@ func (p *page) conditions(r *store.Record) {
 
 // decidingReadings lists the questions on which a verdict turned. A call that passed for want of any hazard has none.
 func decidingReadings(r *store.Record) []string {
-	readings, thresholds := map[string]float64{}, map[string]float64{}
-	for _, c := range r.Conditions {
-		readings[c.ID], thresholds[c.ID] = c.P, c.Threshold
-	}
+	readings, thresholds := r.Readings()
 	row := r.Rule
 	_, isPermit := readings[questions.Risk]
 	_, namesRow := readings[row] // older records do not

@@ -29,7 +29,7 @@ func Summary(out io.Writer, found summary.Summary) error {
 		}
 		for _, kind := range summary.Kinds() {
 			if leftOut[kind] > 0 {
-				p.row(fmt.Sprintf("  %s %s: %d more", kind.Symbol(), kind.Label(), leftOut[kind]))
+				p.row("  " + kind.LeftOut(leftOut[kind]))
 			}
 		}
 		if len(session.Files) > 0 {

@@ -112,6 +112,15 @@ func (r *Record) Judged() bool {
 	return r.Layer == verdict.Jev || r.Layer == verdict.Shadow || len(r.Conditions) > 0
 }
 
+// Readings returns a decision's readings, and their thresholds, by question.
+func (r *Record) Readings() (readings, thresholds map[string]float64) {
+	readings, thresholds = map[string]float64{}, map[string]float64{}
+	for _, c := range r.Conditions {
+		readings[c.ID], thresholds[c.ID] = c.P, c.Threshold
+	}
+	return readings, thresholds
+}
+
 // Size is roughly how many bytes of text a record holds.
 func (r *Record) Size() int {
 	size := len(r.Command) + len(r.Summary) + len(r.Reason) + len(r.Path) + len(r.Advice) + len(r.State) + len(r.Error)

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -33,6 +34,11 @@ func (k Kind) Label() string {
 	default:
 		return string(k)
 	}
+}
+
+// LeftOut words the calls of this kind that Brief left out.
+func (k Kind) LeftOut(calls int) string {
+	return fmt.Sprintf("%s %s: %d more", k.Symbol(), k.Label(), calls)
 }
 
 // Totals words the session's counts: "41 calls · 3 files changed · 1 commit".

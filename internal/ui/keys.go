@@ -93,12 +93,7 @@ func (d *dashboard) quit() tea.Cmd {
 	}
 	const warning = "A session's sandbox runs under this dashboard. Quitting ends the commands and servers in it, " +
 		"and pi goes on with a new one."
-	return d.show(&page{
-		body: func(width int) []string {
-			return append([]string{draw.Strong.On("Quit?"), ""}, draw.Plain.Wrap(warning, width)...)
-		},
-		keys: func() []binding { return []binding{bind("enter", "quit", "", func() tea.Cmd { return tea.Quit })} },
-	})
+	return d.show(explainedConfirmation("Quit?", warning, "quit", func() tea.Cmd { return tea.Quit }))
 }
 
 // strayTime is how long letters and Enter are ignored after a letter that is no key. Each further one extends it.

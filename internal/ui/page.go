@@ -138,3 +138,12 @@ func confirmation(question, quoted, hint string, act func() tea.Cmd) *page {
 		keys: func() []binding { return []binding{bind("enter", hint, "", act)} },
 	}
 }
+
+// explainedConfirmation is a confirmation that explains in our own words, and quotes nothing.
+func explainedConfirmation(question, about, hint string, act func() tea.Cmd) *page {
+	p := confirmation(question, "", hint, act)
+	p.body = func(width int) []string {
+		return append([]string{draw.Strong.On(question), ""}, draw.Plain.Wrap(about, width)...)
+	}
+	return p
+}

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"os"
 	"slices"
 	"time"
 
@@ -124,11 +125,9 @@ func (d *dashboard) takeReport(report feed.Report) tea.Cmd {
 	before := d.questions()
 	d.report = report
 	if report.Err == nil {
-		if d.enginePID != 0 && d.enginePID != report.PID {
-			if !d.engineMoves {
-				d.cannot("The engine has ended, and with it any pause, shadow window or grant. Open refusals are kept.")
-			}
-			d.engineMoves = false
+		// The engine in this process ends only when the user turns contained mode on, which has its own message.
+		if d.enginePID != 0 && d.enginePID != report.PID && d.enginePID != os.Getpid() {
+			d.cannot("The engine has ended, and with it any pause, shadow window or grant. Open refusals are kept.")
 		}
 		d.enginePID = report.PID
 	}

@@ -114,7 +114,7 @@ func (p *summaryPage) body(width int) (lines []string) {
 		}
 		for _, kind := range summary.Kinds() {
 			if leftOut[kind] > 0 {
-				lines = append(lines, draw.Faint.On(fmt.Sprintf("  %s %s: %d more", kind.Symbol(), kind.Label(), leftOut[kind])))
+				lines = append(lines, draw.Faint.On("  "+kind.LeftOut(leftOut[kind])))
 			}
 		}
 		lines = append(lines, "  "+draw.Faint.On(card.Short(text.Dotted(session.Totals(), text.Few(session.Files, 4)))))

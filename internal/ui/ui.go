@@ -85,8 +85,6 @@ type dashboard struct {
 	engine    *feed.Engine
 	tail      *store.Tail
 	enginePID int // of the last engine that answered; one that is silent may still run
-	// engineMoves says that the user has just turned contained mode on, so that a new engine is no news.
-	engineMoves bool
 
 	views   []view
 	current int

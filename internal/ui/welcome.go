@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"os"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -58,7 +57,6 @@ func (d *dashboard) offerContainment() tea.Cmd {
 	turnOn := func() tea.Cmd {
 		d.show(nil)
 		d.say(draw.Faint, "Trying the sandbox…")
-		d.engineMoves = d.report.PID == os.Getpid()
 		return d.attempt(func() (string, error) {
 			defer d.engine.Refresh()
 			return d.Contain()
@@ -70,16 +68,9 @@ func (d *dashboard) offerContainment() tea.Cmd {
 	case d.current == 0 && d.welcoming():
 		return turnOn()
 	}
-	return d.show(&page{
-		body: func(width int) []string {
-			return append(
-				[]string{draw.Strong.On("Turn contained mode on?"), ""},
-				draw.Plain.Wrap("pi's commands then run at once, "+
-					"in a sandbox. They can write only the project and the temp folder, and reach only package "+
-					"registries.", width)...)
-		},
-		keys: func() []binding { return []binding{bind("enter", "turn on", "", turnOn)} },
-	})
+	const about = "pi's commands then run at once, in a sandbox. They can write only the project and the temp folder, " +
+		"and reach only package registries."
+	return d.show(explainedConfirmation("Turn contained mode on?", about, "turn on", turnOn))
 }
 
 type keylessWay struct{ preset, name, about string }

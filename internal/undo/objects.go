@@ -21,14 +21,14 @@ func (db *database) objectPath(name hash) string {
 // It may be called from several goroutines.
 func (db *database) keepObject(nameInGit, path string, size int64) (hash, error) {
 	name := hashOf([]byte(nameInGit))
-	found, err := os.Lstat(path)
-	if err != nil {
-		return name, err
-	}
 	kept, err := os.Lstat(db.objectPath(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return name, db.linkObject(name, path, size)
 	}
+	if err != nil {
+		return name, err
+	}
+	found, err := os.Lstat(path)
 	if err != nil || os.SameFile(found, kept) {
 		return name, err
 	}

@@ -11,15 +11,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"jevpermit/config"
+	"jevpermit/internal/launch"
 	"jevpermit/internal/protocol"
 	"jevpermit/internal/textfile"
 	"jevpermit/internal/verdict"
@@ -229,10 +228,7 @@ func (h Host) open(ctx context.Context, paths config.Paths, e event) (*protocol.
 	for tries := 0; errors.Is(err, protocol.ErrNoEngine) && ctx.Err() == nil; tries++ {
 		// A new engine gives way at once to one that is on its way out, so it may take another.
 		if tries%50 == 0 {
-			engine := exec.Command(paths.Binary, "serve", "--until-idle")
-			engine.Dir, engine.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
-			engine.Env = append(os.Environ(), "PI_CODING_AGENT_DIR="+paths.Agent, "JEVPERMIT_SOCKET="+paths.Socket)
-			if err := engine.Start(); err != nil {
+			if err := launch.Engine(paths, "--until-idle").Start(); err != nil {
 				return nil, err
 			}
 		}

@@ -70,15 +70,18 @@ func (k *Keeper) Changes(project Project) (protocol.Changes, error) {
 	return listed, err
 }
 
-// isSecret reports whether a diff must leave a file's content out.
-func (p Project) isSecret(path string) bool {
-	return p.Policy.IsCredential(path) || p.ForAgent && p.Policy.IsUserProtected(p.Root(), path)
+// secrecy returns the test of whether a diff must leave a file's content out.
+func (p Project) secrecy() func(path string) bool {
+	root := p.Root()
+	return func(path string) bool {
+		return p.Policy.IsCredential(path) || p.ForAgent && p.Policy.IsUserProtected(root, path)
+	}
 }
 
 // Diff shows one change.
 func (k *Keeper) Diff(project Project, id string) (diff protocol.Diff, err error) {
 	err = k.with(project, func(store *undo.Store) (err error) {
-		diff.Text, err = store.Diff(id, project.isSecret)
+		diff.Text, err = store.Diff(id, project.secrecy())
 		return err
 	})
 	diff.Text = redact.Text(diff.Text)
@@ -89,7 +92,7 @@ func (k *Keeper) Diff(project Project, id string) (diff protocol.Diff, err error
 func (k *Keeper) Preview(project Project, id, mode string) (protocol.UndoPreview, error) {
 	var preview undo.Preview
 	err := k.with(project, func(store *undo.Store) (err error) {
-		preview, err = store.Preview(id, undo.Mode(mode), project.isSecret)
+		preview, err = store.Preview(id, undo.Mode(mode), project.secrecy())
 		return err
 	})
 	return protocol.UndoPreview{

@@ -79,10 +79,7 @@ func readings(r *store.Record, width int) (lines []string) {
 
 // table draws the rows of the permit profile's table, and marks the one that decided.
 func table(r *store.Record, width int) (lines []string) {
-	readings, thresholds := map[string]float64{}, map[string]float64{}
-	for _, c := range r.Conditions {
-		readings[c.ID], thresholds[c.ID] = c.P, c.Threshold
-	}
+	readings, thresholds := r.Readings()
 	if _, permit := readings[questions.Risk]; !permit {
 		return nil
 	}

@@ -72,7 +72,7 @@ func (j *Journal) Add(records []store.Record) []*store.Record {
 	var added []*store.Record
 	for _, r := range records {
 		for _, id := range decisionsChangedBy(&r) {
-			if decision := j.Find(id); id != "" && decision != nil {
+			if decision := j.Find(id); decision != nil {
 				join(decision, &r)
 				if len(r.Lost) > 0 {
 					j.LastLoss = decision
@@ -132,7 +132,8 @@ func (j *Journal) noteLabel(turn *store.Record) {
 
 // decisionsChangedBy lists the ids of the earlier decisions of which a record says what became.
 func decisionsChangedBy(r *store.Record) []string {
-	if r.Kind == store.Result || r.Kind == store.Lever && (r.Action == protocol.Grant || r.Action == protocol.Revoke) {
+	answersRefusal := r.Kind == store.Lever && (r.Action == protocol.Grant || r.Action == protocol.Revoke)
+	if r.ID != "" && (r.Kind == store.Result || answersRefusal) {
 		return []string{r.ID}
 	}
 	return slices.Collect(maps.Keys(r.CallsUndone))
